@@ -18,16 +18,20 @@ type Margins = [[Option<Margin>; SIDE]; SIDE];
 pub(super) fn run(study: &mut Study) -> Result<()> {
     let mut margins = solve(study, Rule::CaptureEmpty, [6, 6, 6, 6, 6, study.pick(4, 5)])?;
     let reach = study.pick([6, 6, 6, 6, 4, 3], [6, 6, 6, 6, 6, 5]);
-    let nonempty = solve(study, Rule::CaptureNonempty, reach)?;
+    let mut nonempty = solve(study, Rule::CaptureNonempty, reach)?;
     let simple = solve(study, Rule::Simple, study.pick([6, 6, 4, 4, 3, 2], [6, 6, 6, 5, 3, 3]))?;
     let mut jobs = Table::new(["game", "value", "best_move", "shards", "nodes", "seconds"]);
     if study.is_largest() {
-        let game = Kalah::new(SIDE, SIDE, Rule::CaptureEmpty)?.name();
-        let solve = || job::solve(&study.lab, &game, &study.work_dir()?);
-        let Solved { game, value, best_move, shards, nodes, seconds } =
-            study.checkpoint(&format!("{game}, as a job"), solve)?;
-        jobs.push(row![game, value, best_move, shards, nodes, seconds.round() as u64]);
-        margins[SIDE - 1][SIDE - 1] = Some(Margin { value, confirmed_by: String::new() });
+        for (rule, margins) in
+            [(Rule::CaptureEmpty, &mut margins), (Rule::CaptureNonempty, &mut nonempty)]
+        {
+            let game = Kalah::new(SIDE, SIDE, rule)?.name();
+            let solve = || job::solve(&study.lab, &game, &study.work_dir()?);
+            let Solved { game, value, best_move, shards, nodes, seconds } =
+                study.checkpoint(&format!("{game}, as a job"), solve)?;
+            jobs.push(row![game, value, best_move, shards, nodes, seconds.round() as u64]);
+            margins[SIDE - 1][SIDE - 1] = Some(Margin { value, confirmed_by: String::new() });
+        }
     }
 
     let mut table = Table::new([
@@ -64,7 +68,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     if study.is_largest() {
         study.table(
             "jobs",
-            "The cost of 6x6, in seconds of one core and without its database",
+            "The costs of 6x6, in seconds of one core and without the databases",
             &jobs,
         );
     }
