@@ -3,9 +3,13 @@
 //! Each module has a function `engine`, which gives the best search for its game, but for
 //! [`shogi`], which has a player.
 
+mod fitting;
 pub mod hex;
 pub mod kalah;
 pub mod mnk;
 pub mod othello;
+mod rough;
 pub mod shogi;
 pub mod voronoi;
+
+pub use fitting::fit_search;

@@ -7,13 +7,17 @@
 //! | `lemmas` | wins proved earlier in the search |
 //! | `pairing` | the strategy of the player whose edges are closer |
 //! | `ranking` | the order of moves |
+//! | `fit`, `logit`, `fitted` | its weights |
 //! | `normal` | all of those as a plug-in of the proof-number search |
 //! | `misere` | the plug-in of the alpha-beta for misère play |
 //! | `opening` | `no-centre` and `swap` |
 
 mod connections;
+pub(crate) mod fit;
+mod fitted;
 mod geometry;
 mod lemmas;
+mod logit;
 mod misere;
 mod normal;
 mod opening;

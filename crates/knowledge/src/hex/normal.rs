@@ -9,10 +9,11 @@ use plyscope_core::{Move, Score};
 use plyscope_rules::hex::{Hex, Position};
 
 use super::connections::{Connections, EdgeStatus, Snapshots, Win, common, small_union};
+use super::fitted::WEIGHTS;
 use super::geometry::{Filled, Geometry, Stones, split, with};
 use super::lemmas::Lemmas;
 use super::pairing::Pairings;
-use super::ranking::Ranking;
+use super::ranking::{MOVE_FEATURES, NODE_FEATURES, Ranking, Weights};
 use plyscope_solvers::proof_number::{Finding, Prover};
 
 /// How many of a plan's moves are ranked. The rest follow in the order of their cells.
@@ -25,6 +26,7 @@ pub(super) struct Normal<B, C> {
     pairings: Pairings<B>,
     /// The limit on rounds of H-search.
     rounds: usize,
+    weights: Weights,
     cpu: C,
 }
 
@@ -57,11 +59,32 @@ pub(super) struct Memory<B> {
     threats: Vec<B>,
 }
 
+pub(super) struct Features {
+    pub(super) of_node: [f32; NODE_FEATURES],
+    /// The best ranked first.
+    pub(super) of_moves: Vec<(Move, [f32; MOVE_FEATURES])>,
+}
+
 impl<B: Bits, C: Cpu> Normal<B, C> {
     pub(super) fn new(game: &Hex<B>, cpu: C) -> Self {
         let (geometry, pairings) =
             (Geometry::new(game.board()), Pairings::new(game.board().grid()));
-        Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, cpu }
+        Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, weights: WEIGHTS, cpu }
+    }
+
+    pub(super) fn with_weights(self, weights: Weights) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// What the ranking sees of a position, and of each move of its plan, unless it needs no search.
+    pub(super) fn features(&self, position: &Position<B>) -> Option<Features> {
+        let (mut memory, node) = (self.new_memory(), self.enter(position, 1));
+        let Finding::Open(plan, _) = self.examine(&mut memory, &node) else { return None };
+        let (mine, theirs) = (&memory.connections[node.mover], &memory.connections[node.mover ^ 1]);
+        let of_move =
+            |play: Move| (play, memory.ranking.move_features(mine, theirs, play.0 as usize));
+        let of_node = memory.ranking.node_features(mine, theirs, plan.open.count());
+        Some(Features { of_node, of_moves: self.moves(&plan).map(of_move).collect() })
     }
 
     #[cfg(test)]
@@ -161,7 +184,7 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
         for refuted in (mine.empty ^ must_play).cells() {
             open = open & !mine.fillin[refuted].all();
         }
-        memory.ranking.rank(mine, theirs, open, hints);
+        memory.ranking.rank(&self.weights, mine, theirs, open, hints);
         for &(_, cell) in &memory.ranking.moves {
             if open.has(cell) {
                 open = open & !mine.fillin[cell].all();
@@ -170,7 +193,8 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
         let mut ranking = [UNRANKED; RANKED];
         let ranked = memory.ranking.moves.iter().filter(|(_, cell)| open.has(*cell));
         ranking.iter_mut().zip(ranked).for_each(|(place, &(_, cell))| *place = cell as u16);
-        let initial_numbers = memory.ranking.initial_numbers(mine, theirs, open.count());
+        let features = memory.ranking.node_features(mine, theirs, open.count());
+        let initial_numbers = self.weights.initial_numbers(features, open.count());
         Finding::Open(Plan { open, reversible, support, ranking }, initial_numbers)
     }
 }

@@ -1,50 +1,49 @@
 //! Which moves look best, and who looks to be winning, judged by the virtual connections.
 //!
-//! Both judgements are linear models, whose weights are rounded logistic fits to solved 7x7
-//! positions that arose from random openings. They bear on the time of a search only.
+//! Both judgements are linear models, which [`fit`](super::fit) fits. They bear on the time of a
+//! search only.
 
 use plyscope_core::bits::Bits;
 
 use super::connections::Connections;
+use crate::rough::{exp, ln};
 use plyscope_solvers::proof_number::Numbers;
 
-/// For each of [`features`], its weight in the mover's connections and in the opponent's.
-const WEIGHTS: [[f32; 2]; FEATURES] = [
-    [0.85, -1.15],
-    [1.7, -1.3],
-    [0.0, 0.45],
-    [0.4, 0.0],
-    [0.8, 0.3],
-    [0.0, -0.4],
-    [-0.3, 0.2],
-    [0.45, 0.15],
-    [-0.3, 0.0],
-];
-const FEATURES: usize = 9;
-/// The weight of the opponent's connections to an edge that a move breaks.
-const INTRUSION: f32 = 0.2;
-/// The weight of bringing a lemma within one stone.
-const HINT: f32 = 1.0;
+/// What [`stone_features`] gives.
+const STONE_FEATURES: usize = 9;
+/// Those for the mover and for the opponent, and the connections to an edge that the move breaks.
+pub(super) const MOVE_FEATURES: usize = 2 * STONE_FEATURES + 1;
+pub(super) const NODE_FEATURES: usize = 10;
 
-/// Where a float's exponent starts, and its bias.
-const MANTISSA: f32 = (1 << 23) as f32;
-const BIAS: f32 = 127.0;
-
-/// Roughly log2(1 + count). Unlike the library's, it is the same on every platform, as a best move
-/// must be.
-#[inline(always)]
-fn log(count: usize) -> f32 {
-    ((count + 1) as f32).to_bits() as f32 / MANTISSA - BIAS
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Weights {
+    /// A move's score is the sum of its features by these, and `hint` more if it brings a lemma
+    /// within one stone.
+    pub(super) of_move: [f32; MOVE_FEATURES],
+    pub(super) hint: f32,
+    /// The same sum for a node is the log-odds that the mover wins.
+    pub(super) of_node: [f32; NODE_FEATURES],
+    /// By these, the log of the proof number falls with those log-odds, and that of the disproof
+    /// number rises with them, with the log of the moves left, and outright.
+    pub(super) proof: f32,
+    pub(super) disproof: f32,
+    pub(super) breadth: f32,
+    pub(super) bias: f32,
 }
 
-/// Roughly 2 to the power `exponent`, likewise.
-fn power(exponent: f32) -> f32 {
-    f32::from_bits(((exponent.clamp(-10.0, 20.0) + BIAS) * MANTISSA) as u32)
+#[inline(always)]
+fn log(count: usize) -> f32 {
+    ln((count + 1) as f32)
+}
+
+#[inline(always)]
+fn dot<const N: usize>(features: [f32; N], weights: &[f32; N]) -> f32 {
+    features.iter().zip(weights).map(|(feature, weight)| feature * weight).sum()
 }
 
 /// What a stone on `cell` would do for the owner of `connections`.
 #[inline(always)]
-fn features<B: Bits>(connections: &Connections<B>, cell: usize) -> [f32; FEATURES] {
+fn stone_features<B: Bits>(connections: &Connections<B>, cell: usize) -> [f32; STONE_FEATURES] {
     let (partners, edges) = (connections.partners(cell), connections.edges());
     let (mut strengths, mut meetings, mut threats, mut gains) = ([0.0_f32; 2], [0; 2], 0, 0);
     for end in 0..2 {
@@ -84,6 +83,7 @@ impl Ranking {
     #[inline(always)]
     pub(super) fn rank<B: Bits>(
         &mut self,
+        weights: &Weights,
         mine: &Connections<B>,
         theirs: &Connections<B>,
         moves: B,
@@ -101,14 +101,8 @@ impl Ranking {
         }
         self.moves.clear();
         for cell in moves.cells() {
-            let mut score =
-                INTRUSION * log(self.intrusions[cell]) + HINT * f32::from(hints.has(cell));
-            for (role, connections) in [mine, theirs].into_iter().enumerate() {
-                for (feature, weights) in features(connections, cell).iter().zip(WEIGHTS) {
-                    score += feature * weights[role];
-                }
-            }
-            self.moves.push((score, cell));
+            let score = dot(self.move_features(mine, theirs, cell), &weights.of_move);
+            self.moves.push((score + weights.hint * f32::from(hints.has(cell)), cell));
         }
         self.sort();
     }
@@ -117,27 +111,61 @@ impl Ranking {
         self.moves.sort_by(|one, other| other.0.total_cmp(&one.0));
     }
 
-    /// The first numbers of a node that has just been ranked and has `choices` moves left.
-    pub(super) fn initial_numbers<B: Bits>(
+    /// The features of one of the moves that have just been ranked.
+    #[inline(always)]
+    pub(super) fn move_features<B: Bits>(
+        &self,
+        mine: &Connections<B>,
+        theirs: &Connections<B>,
+        cell: usize,
+    ) -> [f32; MOVE_FEATURES] {
+        let mut features = [log(self.intrusions[cell]); MOVE_FEATURES];
+        for (part, side) in features.as_chunks_mut().0.iter_mut().zip([mine, theirs]) {
+            *part = stone_features(side, cell);
+        }
+        features
+    }
+
+    /// The features of a node that has just been ranked and has `choices` moves left.
+    pub(super) fn node_features<B: Bits>(
         &self,
         mine: &Connections<B>,
         theirs: &Connections<B>,
         choices: usize,
-    ) -> Numbers {
+    ) -> [f32; NODE_FEATURES] {
         let reaches = |connections: &Connections<B>| {
             connections.edges().map(|edge| connections.partners(edge))
         };
         let ([near, far], [left, right]) = (reaches(mine), reaches(theirs));
-        let log_odds =
-            7.3 + log(near.count().min(far.count())) + 2.7 * log(near.count().max(far.count()))
-                - 1.35 * log(left.count().max(right.count()))
-                - 0.65 * log((left & right).count())
-                - 4.1 * log(mine.empty.count() - 1)
-                + 0.9 * (log(choices) + self.moves.first().map_or(0.0, |best| best.0));
-        let breadth = log(choices.saturating_sub(1));
+        [
+            1.0,
+            // The points that each side's edges are connected to: the weaker, the stronger and both.
+            log(near.count().min(far.count())),
+            log(near.count().max(far.count())),
+            log(left.count().min(right.count())),
+            log(left.count().max(right.count())),
+            log((near & far).count()),
+            log((left & right).count()),
+            log(mine.empty.count() - 1),
+            log(choices),
+            self.moves.first().map_or(0.0, |best| best.0),
+        ]
+    }
+}
+
+impl Weights {
+    /// The first numbers of a node with these `features`, and `choices` moves.
+    pub(super) fn initial_numbers(
+        &self,
+        features: [f32; NODE_FEATURES],
+        choices: usize,
+    ) -> Numbers {
+        let log_odds = dot(features, &self.of_node);
+        let breadth = self.breadth * log(choices.saturating_sub(1));
+        let power = |exponent: f32| exp(exponent.clamp(-7.0, 14.0));
         Numbers {
-            proof: power(-0.15 * log_odds),
-            disproof: power(0.35 * log_odds + 1.5 * breadth - 1.0),
+            proof: power(-self.proof * log_odds),
+            disproof: power(self.disproof * log_odds + breadth + self.bias),
         }
     }
 }

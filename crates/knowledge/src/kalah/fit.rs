@@ -18,9 +18,10 @@ use super::database::{Database, MAX_SEEDS};
 use super::index::Index;
 use super::model::{Example, Model};
 use super::network::Network;
-use super::ordering::{Children, Guide, chance, exp, log_odds};
+use super::ordering::{Children, Guide, Tuning, log_odds};
 use super::tree::Tree;
 use super::weights::{BUILT_IN, Weights};
+use crate::rough::{chance, exp};
 
 /// Examples that are gathered with one set of weights, and then learnt.
 const ROUND_EXAMPLES: usize = 10_000;
@@ -69,7 +70,7 @@ pub(super) fn fit<C: Cpu>(
     let most = fits.count() as u8;
     let database = Database::build(variant, &index, most.into(), monitor)?;
     let tree = Tree::new(variant, index, database);
-    let mut guide = Guide { tree, network: None, assumed_horizon: 0, cpu };
+    let mut guide = Guide { tuning: Tuning::START, ..Guide::new(tree, variant, 0, cpu) };
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut model = Model::new(variant.pits, &mut random);
     let mut examples = Vec::new();
@@ -116,7 +117,7 @@ fn walk<C: Cpu>(
     let mut threshold = guide.likely_value(&node) + random.random_range(-5..=6);
     while guide.tree.bounds(&node).decide(threshold).is_none() {
         let mut open = Children::new();
-        let target = guide.look_ahead(&node, threshold, 1, &mut open);
+        let target = guide.look_ahead(&node, threshold, 1, &mut open, &mut 0);
         examples.push(Example { board: node.board, task: guide.task(&node, threshold), target });
 
         // Children are drawn by how much of the search lies behind them.

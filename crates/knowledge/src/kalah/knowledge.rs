@@ -74,9 +74,9 @@ impl<R: Row, C: Cpu> Knowledge for Guide<R, C> {
         node: &Node<R>,
         threshold: Score,
         children: &mut [Child<Node<R>>],
-        _: &mut u64,
+        nodes: &mut u64,
     ) {
-        self.order(node, threshold, children);
+        self.order(node, threshold, children, nodes);
     }
 
     fn is_worth_splitting(&self, node: &Node<R>) -> bool {

@@ -2,6 +2,7 @@
 
 mod database;
 mod fit;
+mod fitted;
 mod index;
 mod knowledge;
 mod model;
@@ -11,6 +12,7 @@ mod sizing;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod tune;
 mod weights;
 
 use std::sync::Arc;
@@ -22,7 +24,6 @@ use plyscope_rules::kalah::{Kalah, Position, Row, Rule};
 use database::Database;
 pub use fit::{fit_ordering, ordering_names};
 use index::Index;
-use network::Network;
 use ordering::Guide;
 use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::{Bounds, Engine, Resources};
@@ -54,7 +55,7 @@ pub fn engine(
 ) -> Result<Box<dyn Engine<Position>>> {
     let variant = Variant { pits: game.pits(), rule: game.rule(), misere };
     let index = Arc::new(Index::new(variant.pits));
-    let wanted = sizing::wanted(variant.rule, root.board().seeds());
+    let wanted = fitted::SIZING.wanted(variant.rule, root.board().seeds());
     let seeds = sizing::allowed(&index, wanted, resources.memory);
     let database =
         match Database::obtain(variant, &index, seeds, resources.cache_dir.as_deref(), monitor) {
@@ -86,11 +87,13 @@ impl Parts {
 
     fn assemble<R: Row, C: Cpu>(self, cpu: C) -> Result<Box<dyn Engine<Position>>> {
         let Self { variant, index, database, wanted, table_bytes } = self;
-        let guide = |database, assumed_horizon: usize| Guide::<R, C> {
-            tree: Tree::new(variant, Arc::clone(&index), database),
-            network: weights::of(variant).map(Network::from_bytes),
-            assumed_horizon: assumed_horizon as u8,
-            cpu,
+        let guide = |database, assumed_horizon: usize| {
+            Guide::<R, C>::new(
+                Tree::new(variant, Arc::clone(&index), database),
+                variant,
+                assumed_horizon,
+                cpu,
+            )
         };
         let seeds = database.seeds();
         Ok(Box::new(Search {

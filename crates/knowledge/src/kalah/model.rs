@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::network::{
     Forecast, HIDDEN, LEVELS, LINE_UNIT, OUTPUT_UNIT, TASK_FEATURES, Task, pit_levels,
 };
-use super::ordering::chance;
+use crate::rough::chance;
 
 /// How much errors in the chance and in the cost count.
 const ERROR_WEIGHTS: [f32; 2] = [8.0, 0.5];

@@ -7,26 +7,47 @@ use plyscope_rules::kalah::{MAX_PITS, Row};
 
 use super::network::{Forecast, Network, Task};
 use super::tree::{Node, Tree};
+use super::{Variant, fitted, weights};
+use crate::rough::{chance, exp, ln};
 use plyscope_solvers::alpha_beta::Child;
 
-/// How much a move's cost counts against its chance, both as logarithms. It is below 1 because a
-/// test that fails costs more than its forecast says.
-const COST_WEIGHT: f32 = 0.35;
-/// Better odds count for a little even when they are long, as a wide margin is quick to prove.
-const ODDS_WEIGHT: f32 = 0.05;
-/// The part of a child's cost that the table does not save.
-const UNSHARED: f32 = 0.85;
 /// Log-odds that stand for certainty.
 const SURE: f32 = 12.0;
-/// A node looks ahead if its forecast is dearer than this, and further the dearer it is.
-const LOOK_FROM_LOG_COST: f32 = 4.5;
-const PLIES_PER_LOG_COST: f32 = 1.6;
 const MAX_LOOK_AHEAD: u32 = 8;
-/// A child is worth a closer look if it is this near the best in rank, and this dear.
-const CLOSE_RANKS: i32 = 400;
-const MIN_REFINED_LOG_COST: f32 = 1.0;
-/// With log-odds below these every child will be searched, in whatever order.
-const HOPELESS: f32 = -3.0;
+
+/// The numbers that steer the ordering, which [`tune`](super::tune) fits. Costs are logarithms.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// How much a move's cost counts against the log of its chance. It is below 1 because a test
+    /// that fails costs more than its forecast says.
+    pub(super) cost_weight: f32,
+    /// Better odds count for a little even when they are long, as a wide margin is quick to prove.
+    pub(super) odds_weight: f32,
+    /// The part of a child's cost that the table does not save.
+    pub(super) unshared: f32,
+    /// A node looks ahead if its forecast is dearer than this, and further the dearer it is.
+    pub(super) look_from: f32,
+    pub(super) plies_a_log_cost: f32,
+    /// A child is worth a closer look if it is this near the best in rank, and this dear.
+    pub(super) close_ranks: i32,
+    pub(super) least_refined: f32,
+    /// With log-odds below these every child will be searched, in whatever order.
+    pub(super) hopeless: f32,
+}
+
+impl Tuning {
+    /// What the networks are fitted with, and where the fit of these numbers then starts.
+    pub(super) const START: Self = Self {
+        cost_weight: 0.35,
+        odds_weight: 0.05,
+        unshared: 0.85,
+        look_from: 5.0,
+        plies_a_log_cost: 1.0,
+        close_ranks: 500,
+        least_refined: 1.0,
+        hopeless: -3.0,
+    };
+}
 
 pub(super) type Children<R> = ArrayVec<Child<Node<R>>, MAX_PITS>;
 
@@ -36,10 +57,19 @@ pub(super) struct Guide<R, C> {
     pub(super) network: Option<Network>,
     /// The seeds that forecasts take the database to have.
     pub(super) assumed_horizon: u8,
+    pub(super) tuning: Tuning,
+    /// The nodes that a step of a look-ahead counts as: none, unless a fitter weighs its time.
+    pub(super) look_ahead_nodes: u64,
     pub(super) cpu: C,
 }
 
 impl<R: Row, C: Cpu> Guide<R, C> {
+    pub(super) fn new(tree: Tree<R>, variant: Variant, assumed_horizon: usize, cpu: C) -> Self {
+        let (network, assumed_horizon) =
+            (weights::of(variant).map(Network::from_bytes), assumed_horizon as u8);
+        Self { tree, network, assumed_horizon, tuning: fitted::TUNING, look_ahead_nodes: 0, cpu }
+    }
+
     #[inline(always)]
     pub(super) fn task(&self, node: &Node<R>, threshold: Score) -> Task {
         let seeds = Score::from(node.seeds);
@@ -78,7 +108,13 @@ impl<R: Row, C: Cpu> Guide<R, C> {
 
     /// Ranks children that have their forecasts. The dearer the node, the further it looks ahead.
     #[inline(always)]
-    pub(super) fn order(&self, node: &Node<R>, threshold: Score, children: &mut [Child<Node<R>>]) {
+    pub(super) fn order(
+        &self,
+        node: &Node<R>,
+        threshold: Score,
+        children: &mut [Child<Node<R>>],
+        nodes: &mut u64,
+    ) {
         if self.network.is_none() {
             // Extra turns, then gains, then pits near the store.
             for child in children {
@@ -87,16 +123,17 @@ impl<R: Row, C: Cpu> Guide<R, C> {
             }
             return;
         }
-        set_ranks(children);
-        let excess = node.forecast.log_cost - LOOK_FROM_LOG_COST;
+        set_ranks(&self.tuning, children);
+        let excess = node.forecast.log_cost - self.tuning.look_from;
         if excess > 0.0 {
             sort_by_rank(children);
-            let is_open = children[0].rank - children[1].rank < CLOSE_RANKS;
-            if is_open && log_odds(&children[0]) > HOPELESS {
+            let is_open = children[0].rank - children[1].rank < self.tuning.close_ranks;
+            if is_open && log_odds(&children[0]) > self.tuning.hopeless {
                 self.refine(
                     children,
                     threshold,
-                    MAX_LOOK_AHEAD.min(1 + (excess * PLIES_PER_LOG_COST) as u32),
+                    MAX_LOOK_AHEAD.min(1 + (excess * self.tuning.plies_a_log_cost) as u32),
+                    nodes,
                 );
             }
         }
@@ -104,13 +141,19 @@ impl<R: Row, C: Cpu> Guide<R, C> {
 
     /// Improves the forecasts and ranks of the children, which are sorted, that may be the best.
     #[inline(always)]
-    fn refine(&self, children: &mut [Child<Node<R>>], threshold: Score, plies: u32) {
+    fn refine(
+        &self,
+        children: &mut [Child<Node<R>>],
+        threshold: Score,
+        plies: u32,
+        nodes: &mut u64,
+    ) {
         let mut best = i32::MIN;
         for child in children {
-            if child.rank + CLOSE_RANKS < best {
+            if child.rank + self.tuning.close_ranks < best {
                 break;
             }
-            if child.node.forecast.log_cost > MIN_REFINED_LOG_COST
+            if child.node.forecast.log_cost > self.tuning.least_refined
                 && child.node.seeds > self.tree.horizon
             {
                 child.node.forecast = self.look_ahead(
@@ -118,8 +161,9 @@ impl<R: Row, C: Cpu> Guide<R, C> {
                     child.threshold(threshold),
                     plies,
                     &mut Children::new(),
+                    nodes,
                 );
-                set_ranks(std::slice::from_mut(child));
+                set_ranks(&self.tuning, std::slice::from_mut(child));
             }
             best = best.max(child.rank);
         }
@@ -133,7 +177,9 @@ impl<R: Row, C: Cpu> Guide<R, C> {
         threshold: Score,
         plies: u32,
         open: &mut Children<R>,
+        nodes: &mut u64,
     ) -> Forecast {
+        *nodes += self.look_ahead_nodes;
         self.cpu.run(
             #[inline(always)]
             || {
@@ -156,16 +202,17 @@ impl<R: Row, C: Cpu> Guide<R, C> {
                     open.clear();
                     return Forecast { log_odds: SURE, log_cost: 0.0 };
                 }
-                set_ranks(open);
+                set_ranks(&self.tuning, open);
                 sort_by_rank(open);
                 if plies > 1 {
-                    self.refine(open, threshold, plies - 1);
+                    self.refine(open, threshold, plies - 1, nodes);
                     sort_by_rank(open);
                 }
                 // A child is searched if all before it fail, and moves tend to fail together.
                 let (mut best, mut cost) = (-SURE, 1.0);
                 for child in open.iter() {
-                    cost += UNSHARED * exp(child.node.forecast.log_cost) * chance(-best);
+                    cost +=
+                        self.tuning.unshared * exp(child.node.forecast.log_cost) * chance(-best);
                     best = best.max(log_odds(child));
                 }
                 Forecast { log_odds: best, log_cost: ln(cost) }
@@ -182,37 +229,17 @@ pub(super) fn log_odds<R>(child: &Child<Node<R>>) -> f32 {
 }
 
 #[inline(always)]
-fn set_ranks<R>(children: &mut [Child<Node<R>>]) {
+fn set_ranks<R>(tuning: &Tuning, children: &mut [Child<Node<R>>]) {
     for child in children {
         let odds = log_odds(child);
         let bend = (3.0 - odds.abs()).max(0.0);
         let log_chance = odds.min(0.0) - bend * bend * (1.0 / 13.0);
-        let priority = log_chance + ODDS_WEIGHT * odds - COST_WEIGHT * child.node.forecast.log_cost;
+        let priority = log_chance + tuning.odds_weight * odds
+            - tuning.cost_weight * child.node.forecast.log_cost;
         child.rank = (1024.0 * priority) as i32;
     }
 }
 
 fn sort_by_rank<R>(children: &mut [Child<Node<R>>]) {
     children.sort_by_key(|child| -child.rank);
-}
-
-/// The probability that has these log-odds.
-#[inline(always)]
-pub(super) fn chance(log_odds: f32) -> f32 {
-    1.0 / (1.0 + exp(-log_odds))
-}
-
-/// The bits of a float rise by this much when it is multiplied by e.
-const BITS_PER_E: f32 = (1 << 23) as f32 * std::f32::consts::LOG2_E;
-
-/// Within 7% of `f32::exp`, and unlike it the same on every system.
-#[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
-    f32::from_bits(1_f32.to_bits().wrapping_add_signed((x.clamp(-60.0, 60.0) * BITS_PER_E) as i32))
-}
-
-/// The inverse of [`exp`].
-#[inline(always)]
-fn ln(x: f32) -> f32 {
-    x.to_bits().wrapping_sub(1_f32.to_bits()) as i32 as f32 / BITS_PER_E
 }

@@ -5,12 +5,21 @@ use plyscope_rules::kalah::Rule;
 use super::database::{Database, MAX_SEEDS};
 use super::index::Index;
 
-/// The seeds of the database that solves a board of `seeds` soonest, building included. The search
-/// grows much faster with the board's seeds than it shrinks with the database's.
-pub(super) fn wanted(rule: Rule, seeds: u8) -> usize {
-    // Without captures a game is longer, as if it had more seeds.
-    let seeds = usize::from(seeds) * if rule == Rule::Simple { 5 } else { 4 } / 4;
-    ((7 * seeds).saturating_sub(120) / 12).max(seeds / 4).min(MAX_SEEDS)
+/// The line that gives the best size for a board's seeds, which [`tune`](super::tune) fits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sizing {
+    pub(super) for_48_seeds: i32,
+    pub(super) twelfths_a_seed: i32,
+}
+
+impl Sizing {
+    /// The seeds of the database that solves a board of `seeds` soonest, building included.
+    pub(super) fn wanted(self, rule: Rule, seeds: u8) -> usize {
+        // Without captures a game is longer, as if it had more seeds.
+        let seeds = i32::from(seeds) * if rule == Rule::Simple { 5 } else { 4 } / 4;
+        let on_the_line = self.for_48_seeds + (self.twelfths_a_seed * (seeds - 48)).div_euclid(12);
+        (on_the_line.max(seeds / 4) as usize).min(MAX_SEEDS)
+    }
 }
 
 /// The most seeds, up to `wanted`, that leave the table a third of `memory`. Building is over before

@@ -2,8 +2,9 @@
 
 use plyscope_core::Score;
 use plyscope_core::cpu::Cpu;
-use plyscope_rules::othello::{Empties, Othello, bitboard};
+use plyscope_rules::othello::{Empties, Othello, Position, bitboard};
 
+use super::fitted;
 use super::tuning::Tuning;
 
 /// The four 4x4 corners of the frame.
@@ -34,6 +35,12 @@ pub(super) struct Discs {
 
 impl Discs {
     #[inline(always)]
+    pub(super) fn of(position: &Position) -> Self {
+        let (mine, theirs) = position.discs();
+        Self { mine, theirs }
+    }
+
+    #[inline(always)]
     pub(super) fn passed(self) -> Self {
         Self { mine: self.theirs, theirs: self.mine }
     }
@@ -56,6 +63,8 @@ pub(super) struct Rules<C> {
     pub(super) misere: bool,
     pub(super) empties: Empties,
     pub(super) tuning: Tuning,
+    /// The nodes that an evaluation by the network counts as: one, unless a fitter weighs its time.
+    pub(super) evaluation_nodes: u64,
 }
 
 impl<C: Cpu> Rules<C> {
@@ -64,8 +73,17 @@ impl<C: Cpu> Rules<C> {
         let board = game.board();
         let inner_columns = board & !(FIRST_COLUMN * 0x81) & board << 1 & board >> 1;
         let edges = [board ^ inner_columns, board & !(board << 8 & board >> 8)];
-        let tuning = if misere { Tuning::MISERE } else { Tuning::NORMAL };
-        Self { cpu, board, edges, cells, misere, empties: game.empties(), tuning }
+        let tuning = if misere { fitted::MISERE } else { fitted::NORMAL };
+        Self {
+            cpu,
+            board,
+            edges,
+            cells,
+            misere,
+            empties: game.empties(),
+            tuning,
+            evaluation_nodes: 1,
+        }
     }
 
     #[inline(always)]

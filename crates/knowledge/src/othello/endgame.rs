@@ -1,5 +1,5 @@
 //! Between the shared search and the [last cells](super::last): stability, a thread's own tables,
-//! and move ordering that is cheaper the fewer cells are empty.
+//! and the choice between a depth-first test and a sweep.
 
 use plyscope_core::Score;
 use plyscope_core::cpu::Cpu;
@@ -7,28 +7,44 @@ use plyscope_core::cpu::Cpu;
 use super::board::{Rules, cells_of};
 use super::last::Leaf;
 use super::local_table::{Entry, LocalTable, NO_CELL};
-use super::network::{DISC, Network};
+use super::network::Network;
 use super::priority;
 use super::queue::Queue;
+use super::tuning::REPLY;
 use plyscope_solvers::Bounds;
 
 /// Nodes with this many empty cells or fewer are not worth remembering.
 const LAST: u32 = 6;
 /// Nodes with this many or fewer are not worth a cache miss, and have a small table to themselves.
 const NEAR: u32 = 8;
-/// A node that is estimated this far short of its threshold will need all its moves, in any order.
-const HOPELESS: i32 = 4 * DISC;
-/// The ordering bonus of a move that has reached another threshold before.
-const HINT: i32 = 32;
+/// Nodes with this many or fewer may be swept. Without sweeps, they are not worth the network.
+const SWEPT: u32 = 11;
 
 /// A node, and its value as the network evaluated it, if it was asked.
 type Estimated = (Leaf, Option<i32>);
 
+/// What a thread keeps.
+pub(super) struct Memory {
+    /// For nodes with up to [`NEAR`] empty cells, and for the rest.
+    tables: [LocalTable; 2],
+    #[cfg(target_arch = "x86_64")]
+    pub(super) sweeps: super::sweep::Sweeps,
+}
+
+impl Memory {
+    pub(super) fn new(table_bytes: [usize; 2]) -> Self {
+        Self {
+            tables: table_bytes.map(LocalTable::new),
+            #[cfg(target_arch = "x86_64")]
+            sweeps: super::sweep::Sweeps::new(),
+        }
+    }
+}
+
 pub(super) struct Endgame<'a, C> {
     pub(super) rules: &'a Rules<C>,
     pub(super) network: &'a Network,
-    /// For nodes with up to [`NEAR`] empty cells, and for the rest.
-    pub(super) tables: &'a mut [LocalTable; 2],
+    pub(super) memory: &'a mut Memory,
     pub(super) nodes: &'a mut u64,
 }
 
@@ -39,30 +55,33 @@ impl<C: Cpu> Endgame<'_, C> {
         if self.rules.empty(node.0.discs).count_ones() <= LAST {
             self.rules.test_last(node.0, threshold, self.nodes)
         } else {
-            self.descend(node, threshold)
+            self.rules.cpu.run(
+                #[inline(always)]
+                move || self.visit(node, threshold),
+            )
         }
     }
 
-    fn descend(&mut self, node: &Estimated, threshold: Score) -> Score {
-        self.rules.cpu.run(
-            #[inline(always)]
-            move || self.visit(node, threshold),
-        )
+    /// The same for a node that may have only some of its moves, and so stays out of the tables.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn test_moves(&mut self, leaf: &Leaf, threshold: Score) -> Score {
+        if self.rules.empty(leaf.discs).count_ones() <= LAST {
+            self.rules.test_last(*leaf, threshold, self.nodes)
+        } else {
+            self.search(leaf, true, &mut { NO_CELL }, threshold)
+        }
     }
 
     #[inline(always)]
-    fn visit(&mut self, &(leaf, estimate): &Estimated, threshold: Score) -> Score {
+    fn visit(&mut self, &(leaf, mut estimate): &Estimated, threshold: Score) -> Score {
         let (rules, discs) = (self.rules, leaf.discs);
         *self.nodes += 1;
         if let Some(bound) = rules.stable_bounds(discs, threshold).decide(threshold) {
             return bound;
         }
         if leaf.moves == 0 {
-            let passed = rules.leaf(discs.passed());
-            return match passed.moves {
-                0 => rules.final_score(discs),
-                _ => -self.descend(&(passed, estimate.map(|value| -value)), 1 - threshold),
-            };
+            return self.pass(&(leaf, estimate), threshold);
         }
         let empties = rules.empty(discs).count_ones();
         let unknown = Entry { bounds: Bounds::within(rules.cells), cell: NO_CELL, depth: 0 };
@@ -71,41 +90,81 @@ impl<C: Cpu> Endgame<'_, C> {
             return bound;
         }
 
-        let pivot = priority::pivot(threshold);
-        let has_hope = estimate.is_none_or(|value| value >= pivot - HOPELESS);
-        let mut children = Queue::new();
-        if empties >= rules.tuning.evaluated_from && has_hope && !leaf.moves.is_power_of_two() {
-            self.order_by_priority(&leaf, entry.cell, pivot, &mut children);
-        } else {
-            self.order_fastest_first(&leaf, entry.cell, &mut children);
+        if estimate.is_none() && self.is_evaluated(empties) {
+            let codes = self.network.patterns.codes(rules.cpu, discs);
+            estimate = Some(self.network.estimate(rules, discs, &codes, leaf.moves).value);
+            *self.nodes += rules.evaluation_nodes;
         }
-        let mut best = -Bounds::INFINITY;
-        if empties > LAST + 1 && has_hope {
-            // A child that is known already may settle the test at once.
-            for (child, _) in children.items() {
-                let known = self.table(empties - 1).read(child.discs);
-                if let Some(known) = known.filter(|known| -known.bounds.upper >= threshold) {
-                    best = -known.bounds.upper;
-                }
+        let shortfall = estimate.map_or(0, |value| priority::pivot(threshold) - value);
+        let best = match rules.cpu.avx2() {
+            #[cfg(target_arch = "x86_64")]
+            Some(avx2) if empties <= SWEPT && shortfall > rules.tuning.swept => {
+                self.sweep(avx2, discs, threshold)
             }
-        }
-        while best < threshold
-            && let Some(child) = children.pop()
-        {
-            best = best.max(-self.test(child, 1 - threshold));
-            if best >= threshold {
-                entry.cell = (rules.empty(discs) ^ rules.empty(child.0.discs)).trailing_zeros();
-            }
-        }
+            _ => self.search(&leaf, shortfall <= rules.tuning.hopeless, &mut entry.cell, threshold),
+        };
         entry.bounds = entry.bounds.and(Bounds::from_test(best, threshold));
         debug_assert!(entry.bounds.lower <= entry.bounds.upper, "bounds have crossed");
         self.table(empties).write(discs, entry);
         best
     }
 
+    #[inline]
+    fn pass(&mut self, (leaf, estimate): &Estimated, threshold: Score) -> Score {
+        self.rules.cpu.run(
+            #[inline(always)]
+            move || match self.rules.leaf(leaf.discs.passed()) {
+                Leaf { moves: 0, .. } => self.rules.final_score(leaf.discs),
+                passed => -self.test(&(passed, estimate.map(|value| -value)), 1 - threshold),
+            },
+        )
+    }
+
+    /// Tests the moves of `leaf` in turn. `cell` gives one to favour, and takes one that is enough.
+    fn search(&mut self, leaf: &Leaf, has_hope: bool, cell: &mut u32, threshold: Score) -> Score {
+        self.rules.cpu.run(
+            #[inline(always)]
+            move || {
+                let empty = self.rules.empty(leaf.discs);
+                let empties = empty.count_ones();
+                let mut children = Queue::new();
+                if self.is_evaluated(empties) && has_hope && !leaf.moves.is_power_of_two() {
+                    self.order_by_priority(leaf, *cell, priority::pivot(threshold), &mut children);
+                } else {
+                    self.order_fastest_first(leaf, *cell, &mut children);
+                }
+                let mut best = -Bounds::INFINITY;
+                if empties > LAST + 1 && has_hope {
+                    // A child that is known already may settle the test at once.
+                    for (child, _) in children.items() {
+                        let known = self.table(empties - 1).read(child.discs);
+                        if let Some(known) = known.filter(|it| -it.bounds.upper >= threshold) {
+                            best = -known.bounds.upper;
+                        }
+                    }
+                }
+                while best < threshold
+                    && let Some(child) = children.pop()
+                {
+                    best = best.max(-self.test(child, 1 - threshold));
+                    if best >= threshold {
+                        *cell = (empty ^ self.rules.empty(child.0.discs)).trailing_zeros();
+                    }
+                }
+                best
+            },
+        )
+    }
+
+    /// With sweeps, the small nodes that come here are the close ones, which repay the network.
+    #[inline(always)]
+    fn is_evaluated(&self, empties: u32) -> bool {
+        empties > SWEPT || self.rules.cpu.avx2().is_some()
+    }
+
     #[inline(always)]
     fn table(&mut self, empties: u32) -> &mut LocalTable {
-        &mut self.tables[usize::from(empties > NEAR)]
+        &mut self.memory.tables[usize::from(empties > NEAR)]
     }
 
     #[inline(always)]
@@ -125,12 +184,11 @@ impl<C: Cpu> Endgame<'_, C> {
             self.table(rules.empty(child.discs).count_ones()).prefetch(child.discs);
             let codes = network.patterns.played(rules.cpu, &codes, cell, flips);
             let estimate = network.estimate(rules, child.discs, &codes, child.moves);
-            *self.nodes += 1;
-            let priority = weights.of_margin(-estimate.value - pivot)
-                + weights.of_mobility(child.moves, estimate);
+            *self.nodes += rules.evaluation_nodes;
+            let priority = weights.of_move(child.moves, estimate, pivot);
             children.push(
                 (child, Some(estimate.value)),
-                priority + 16 * HINT * i32::from(cell == hint),
+                priority + weights.hint * i32::from(cell == hint),
             );
         }
     }
@@ -143,10 +201,11 @@ impl<C: Cpu> Endgame<'_, C> {
             let flips = rules.flips(leaf.discs, cell);
             let child = rules.leaf_after(leaf, cell, flips);
             if is_far {
-                self.tables[1].prefetch(child.discs);
+                self.memory.tables[1].prefetch(child.discs);
             }
             let rank = rules.fastest_first_rank(leaf, cell, flips, child.moves);
-            children.push((child, None), rank + HINT * i32::from(cell == hint));
+            // A move that has reached another threshold counts as leaving two replies fewer.
+            children.push((child, None), rank - 2 * REPLY * i32::from(cell == hint));
         }
     }
 }

@@ -8,6 +8,7 @@ use plyscope_core::cpu::Cpu;
 
 use super::board::{DIAGONALS, Discs, FIRST_COLUMN, Rules, cells_of, odd_quadrants, quadrant_of};
 use super::queue::Queue;
+use super::tuning::REPLY;
 use plyscope_solvers::Bounds;
 
 /// `RUNS[place][line]`: on a full line of eight whose set bits are the mover's discs, how many
@@ -126,7 +127,7 @@ impl<C: Cpu> Rules<C> {
             + weights.corner_reply * count(replies & sides & ends)
             + weights.flip * count(flips)
             + weights.edge_flip * count(flips & (sides | ends))
-            - 16 * count(replies)
+            + REPLY * count(replies)
     }
 
     #[inline(always)]

@@ -7,23 +7,19 @@ use super::board::{Discs, Rules, cells_of};
 use super::codes::Codes;
 use super::local_table::{Entry, LocalTable, NO_CELL};
 use super::network::{DISC, Estimate, Network};
+use super::tuning::Reach;
 use plyscope_solvers::Bounds;
 
 /// Beyond any estimate, and within an [`Entry`].
 pub(super) const BEYOND: i32 = 1000 * DISC;
-/// A node is left unsearched if its estimate is outside the window by this much, and by
-/// [`DOUBT_A_PLY`] more for each ply of depth.
-const DOUBT: i32 = 48;
-const DOUBT_A_PLY: i32 = 12;
-/// From this depth on, a search of half the depth may settle a node by [`PROBE_DOUBT`].
+/// From this depth on, a search of half the depth may settle a node.
 const PROBED: u32 = 5;
-const PROBE_DOUBT: i32 = 48;
 
 /// A position with all that the network made of it.
 #[derive(Clone, Copy)]
 pub(super) struct Evaluated {
     codes: Codes,
-    discs: Discs,
+    pub(super) discs: Discs,
     pub(super) moves: u64,
     pub(super) estimate: Estimate,
     /// The move that led here, if any.
@@ -35,6 +31,7 @@ pub(super) struct Lookahead<'a, C> {
     pub(super) network: &'a Network,
     pub(super) table: &'a mut LocalTable,
     pub(super) nodes: &'a mut u64,
+    pub(super) reach: Reach,
 }
 
 impl<C: Cpu> Lookahead<'_, C> {
@@ -45,14 +42,14 @@ impl<C: Cpu> Lookahead<'_, C> {
 
     #[inline(always)]
     fn evaluate_coded(&mut self, discs: Discs, codes: Codes, cell: u32) -> Evaluated {
-        *self.nodes += 1;
+        *self.nodes += self.rules.evaluation_nodes;
         let moves = self.rules.moves(discs);
         let estimate = self.network.estimate(self.rules, discs, &codes, moves);
         Evaluated { codes, discs, moves, estimate, cell }
     }
 
     #[inline(always)]
-    fn child(&mut self, node: &Evaluated, cell: u32) -> Evaluated {
+    pub(super) fn child(&mut self, node: &Evaluated, cell: u32) -> Evaluated {
         let flips = self.rules.flips(node.discs, cell);
         let codes = self.network.patterns.played(self.rules.cpu, &node.codes, cell, flips);
         self.evaluate_coded(node.discs.played(cell, flips), codes, cell)
@@ -62,7 +59,8 @@ impl<C: Cpu> Lookahead<'_, C> {
     /// A result outside `alpha..beta`, or at `alpha`, is only a bound.
     #[inline(always)]
     pub(super) fn search(&mut self, node: &Evaluated, depth: u32, alpha: i32, beta: i32) -> i32 {
-        let (value, doubt) = (node.estimate.value, DOUBT + DOUBT_A_PLY * depth as i32);
+        let (value, doubt) =
+            (node.estimate.value, self.reach.doubt + self.reach.doubt_a_ply * depth as i32);
         if depth == 0 {
             value
         } else if value - doubt >= beta {
@@ -119,7 +117,7 @@ impl<C: Cpu> Lookahead<'_, C> {
             }
         }
         if depth >= PROBED && beta - alpha == 1 {
-            let (high, low) = (beta + PROBE_DOUBT, alpha - PROBE_DOUBT);
+            let (high, low) = (beta + self.reach.probe_doubt, alpha - self.reach.probe_doubt);
             if node.estimate.value >= beta && self.search(node, depth / 2, high - 1, high) >= high {
                 return beta;
             }

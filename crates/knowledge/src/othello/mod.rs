@@ -1,26 +1,32 @@
 //! What the solvers know of Othello, in normal play and in misère.
 //!
 //! The shared search takes the nodes with many empty cells, and `ranking` orders its moves by a
-//! `lookahead` over a trained `network` of `patterns`. Below it come `endgame` and then `last`.
-//! Only `stability` prunes; all that is learnt affects the order of moves and nothing else.
+//! `lookahead` over a trained `network` of `patterns`. Below it come `endgame`, its
+//! `sweep` and `last`. Only `stability` prunes; all that is learnt affects the order of
+//! moves and nothing else.
 
 mod access;
 mod architectures;
 mod board;
 mod codes;
 mod endgame;
+mod fitted;
 mod last;
 mod local_table;
 mod lookahead;
 mod network;
 mod patterns;
 mod priority;
+mod proof_size;
 mod queue;
 mod ranking;
 mod stability;
+#[cfg(target_arch = "x86_64")]
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod train;
+pub(crate) mod tune;
 mod tuning;
 
 use plyscope_core::cpu::{Avx2, Cpu, Portable};
@@ -38,13 +44,13 @@ use plyscope_solvers::alpha_beta::{AlphaBeta, Child, Knowledge};
 use plyscope_solvers::{Bounds, Engine, Resources};
 
 /// Nodes with this many empty cells or fewer stay out of the shared search.
-const ENDGAME: u32 = 12;
+const ENDGAME: u32 = 13;
 /// Nodes with this many empty cells or more may be shared among threads.
 const SPLIT: u32 = 16;
 /// With more discs than this, images of one position seldom both arise.
 const SYMMETRIC: u32 = 14;
 /// The most that a thread's two tables for the endgame take.
-const ENDGAME_BYTES: [usize; 2] = [1 << 17, 1 << 23];
+const ENDGAME_BYTES: [usize; 2] = [1 << 17, 1 << 21];
 /// This size affects which of several best moves is named, so it does not follow the allowance.
 const LOOKAHEAD_BYTES: usize = 1 << 20;
 
@@ -66,18 +72,14 @@ fn engine_on<C: Cpu>(
     misere: bool,
     resources: &Resources,
 ) -> Result<Box<dyn Engine<Position>>> {
-    // A thread that waits for another starts new work with a new memory, so it may hold several.
-    let memories = 4 * rayon::current_num_threads();
-    let endgame_bytes = ENDGAME_BYTES.map(|bytes| bytes.min(resources.memory / 4 / memories));
-    let grid = game.grid();
-    let knowledge = OthelloKnowledge {
-        rules: Rules::new(cpu, game, misere),
-        network: Network::built_in(grid, misere),
-        is_square: grid.rows == grid.columns,
-        endgame_bytes,
-    };
-    let table_bytes = resources.memory - memories * endgame_bytes.iter().sum::<usize>();
+    let knowledge = OthelloKnowledge::new(cpu, game, misere, resources.memory);
+    let table_bytes = resources.memory - memories() * knowledge.endgame_bytes.iter().sum::<usize>();
     Ok(Box::new(AlphaBeta::new(knowledge, table_bytes)?))
+}
+
+/// A thread that waits for another starts new work with a new memory, so it may hold several.
+fn memories() -> usize {
+    4 * rayon::current_num_threads()
 }
 
 struct OthelloKnowledge<C> {
@@ -102,14 +104,25 @@ impl From<Discs> for Node {
 }
 
 struct Memory {
-    endgame: [LocalTable; 2],
+    endgame: endgame::Memory,
     lookahead: LocalTable,
 }
 
 impl<C: Cpu> OthelloKnowledge<C> {
+    fn new(cpu: C, game: &Othello, misere: bool, memory: usize) -> Self {
+        let grid = game.grid();
+        Self {
+            rules: Rules::new(cpu, game, misere),
+            network: Network::built_in(grid, misere),
+            is_square: grid.rows == grid.columns,
+            endgame_bytes: ENDGAME_BYTES.map(|bytes| bytes.min(memory / 4 / memories())),
+        }
+    }
+
     #[inline(always)]
-    fn lookahead<'a>(&'a self, memory: &'a mut Memory, nodes: &'a mut u64) -> Lookahead<'a, C> {
-        Lookahead { rules: &self.rules, network: self.network, table: &mut memory.lookahead, nodes }
+    fn lookahead<'a>(&'a self, table: &'a mut LocalTable, nodes: &'a mut u64) -> Lookahead<'a, C> {
+        let rules = &self.rules;
+        Lookahead { rules, network: self.network, table, nodes, reach: rules.tuning.reach }
     }
 
     #[inline(always)]
@@ -125,13 +138,12 @@ impl<C: Cpu> Knowledge for OthelloKnowledge<C> {
     type Memory = Memory;
 
     fn enter(&self, position: &Position) -> (Node, Score) {
-        let (mine, theirs) = position.discs();
-        (Discs { mine, theirs }.into(), 0)
+        (Discs::of(position).into(), 0)
     }
 
     fn new_memory(&self) -> Memory {
         Memory {
-            endgame: self.endgame_bytes.map(LocalTable::new),
+            endgame: endgame::Memory::new(self.endgame_bytes),
             lookahead: LocalTable::new(LOOKAHEAD_BYTES),
         }
     }
@@ -178,8 +190,8 @@ impl<C: Cpu> Knowledge for OthelloKnowledge<C> {
         if self.empties(node) > ENDGAME {
             return None;
         }
-        let (rules, tables) = (&self.rules, &mut memory.endgame);
-        let mut endgame = Endgame { rules, network: self.network, tables, nodes };
+        let (rules, memory) = (&self.rules, &mut memory.endgame);
+        let mut endgame = Endgame { rules, network: self.network, memory, nodes };
         Some(endgame.test(&(rules.leaf(node.discs), node.estimate), threshold))
     }
 
@@ -194,7 +206,7 @@ impl<C: Cpu> Knowledge for OthelloKnowledge<C> {
     ) {
         self.accelerate(
             #[inline(always)]
-            || self.lookahead(memory, nodes).rank(node, threshold, children),
+            || self.lookahead(&mut memory.lookahead, nodes).rank(node, threshold, children),
         );
     }
 
@@ -209,10 +221,10 @@ impl<C: Cpu> Knowledge for OthelloKnowledge<C> {
     }
 
     fn guess(&self, node: &Node, monitor: &Monitor) -> Score {
-        let (mut memory, mut nodes) = (self.new_memory(), 0);
+        let (mut table, mut nodes) = (LocalTable::new(LOOKAHEAD_BYTES), 0);
         let guess = self.accelerate(
             #[inline(always)]
-            || self.lookahead(&mut memory, &mut nodes).guess(node),
+            || self.lookahead(&mut table, &mut nodes).guess(node),
         );
         monitor.add_nodes(nodes);
         guess

@@ -17,6 +17,12 @@ pub(super) fn pivot(threshold: Score) -> i32 {
 }
 
 impl PriorityWeights {
+    /// The priority of a move that leaves the other side `replies` and this `estimate`.
+    #[inline(always)]
+    pub(super) fn of_move(&self, replies: u64, estimate: Estimate, pivot: i32) -> i32 {
+        self.of_margin(-estimate.value - pivot) + self.of_mobility(replies, estimate)
+    }
+
     /// The part of a move's priority that a lookahead can change.
     #[inline(always)]
     pub(super) fn of_margin(&self, margin: i32) -> i32 {
@@ -24,7 +30,7 @@ impl PriorityWeights {
         margin * self.slope / DISC - ((gap * gap * self.risk) >> 10)
     }
 
-    /// The rest, for a move that leaves the other side `replies` and this `estimate`.
+    /// The rest.
     #[inline(always)]
     pub(super) fn of_mobility(&self, replies: u64, estimate: Estimate) -> i32 {
         -(log_moves(replies) * self.replies + estimate.effort * self.effort / 4)

@@ -8,26 +8,19 @@ use smallvec::SmallVec;
 
 use super::lookahead::{BEYOND, Evaluated, Lookahead};
 use super::network::{DISC, FIRST_STAGE};
+use super::tuning::{Reach, Weighing};
 use super::{Node, priority};
 use plyscope_solvers::alpha_beta::Child;
 
-/// Lookahead begins above this many empty cells, and deepens by this many sixteenths of a ply for
-/// each one more.
-const SHALLOWEST: u32 = 11;
-const DEEPENING: u32 = 12;
-const MAX_DEPTH: u32 = 13;
-/// It loses a ply for each step of this size by which a node is estimated to fall short of its
-/// threshold, or to be ahead of it.
-const SHORT_STEP: i32 = 24;
-const AHEAD_STEP: i32 = 128;
+const MAX_DEPTH: i32 = 13;
 /// Margins beyond this are not worth telling apart.
 const WINDOW: i32 = 256;
-/// The guess looks this much deeper than the ranking.
-const GUESS_PLIES: u32 = 3;
-
-fn depth_for(empties: u32) -> u32 {
-    (empties.saturating_sub(SHALLOWEST) * DEEPENING / 16).min(MAX_DEPTH)
-}
+/// The most moves whose proofs are weighed.
+const MAX_WEIGHED: usize = 4;
+/// Puts the moves that were weighed before the rest.
+const WEIGHED: i32 = 1 << 24;
+/// A guess stops deepening past 2 to this power of evaluations, or fewer in a small ending.
+const GUESS_BITS: u32 = 17;
 
 impl<C: Cpu> Lookahead<'_, C> {
     /// Sets each child's rank to its [`priority`], and notes its estimate.
@@ -39,16 +32,17 @@ impl<C: Cpu> Lookahead<'_, C> {
         for (at, child) in children.iter_mut().enumerate() {
             let found = self.evaluate(child.node.discs);
             let margin = -found.estimate.value - pivot;
-            child.rank =
-                weights.of_margin(margin) + weights.of_mobility(found.moves, found.estimate);
+            child.rank = weights.of_move(found.moves, found.estimate, pivot);
             child.node.estimate = Some(found.estimate.value);
             best_margin = best_margin.max(margin);
             evaluated.push((at, found));
         }
         let margin = node.estimate.map_or(best_margin, |value| value - pivot);
-        let spared = if margin < 0 { -margin / SHORT_STEP } else { margin / AHEAD_STEP };
-        let empties = self.rules.empty(node.discs).count_ones();
-        let deepest = depth_for(empties).saturating_sub(spared as u32);
+        let Reach { shallowest, deepening, short_step, ahead_step, .. } = self.reach;
+        let spared = if margin < 0 { -margin / short_step } else { margin / ahead_step };
+        let empties = self.rules.empty(node.discs).count_ones() as i32;
+        let full_depth = ((empties - shallowest) * deepening / 16).min(MAX_DEPTH);
+        let deepest = (full_depth.min(empties - 1 - FIRST_STAGE as i32) - spared).max(0) as u32;
         // Each pass leaves hints for the next.
         for depth in (deepest.clamp(1, 3)..deepest + 1).rev().step_by(3).rev() {
             evaluated.sort_by_key(|&(at, _)| Reverse(children[at].rank));
@@ -62,6 +56,19 @@ impl<C: Cpu> Lookahead<'_, C> {
                 child.node.estimate = Some(-margin - pivot);
                 child.rank = weights.of_margin(margin) + choice;
                 best = best.max(Some(child.rank));
+            }
+        }
+
+        let Weighing { from, gap, .. } = self.rules.tuning.weighing;
+        if empties >= from && margin > 0 {
+            evaluated.sort_by_key(|&(at, _)| Reverse(children[at].rank));
+            let least = children[evaluated[0].0].rank - gap;
+            evaluated.truncate(MAX_WEIGHED);
+            evaluated.retain(|(at, _)| children[*at].rank > least);
+            if evaluated.len() > 1 {
+                for (at, found) in &evaluated {
+                    children[*at].rank += WEIGHED + self.proof_size_correction(found, pivot);
+                }
             }
         }
     }
@@ -91,9 +98,15 @@ impl<C: Cpu> Lookahead<'_, C> {
         let empties = self.rules.empty(node.discs).count_ones();
         let Some(room) = empties.checked_sub(FIRST_STAGE as u32) else { return 0 };
         let root = self.evaluate(node.discs);
-        let deepest = (depth_for(empties) + GUESS_PLIES).min(room);
+        // A wrong guess costs a whole test, so this search prunes less, and goes to the last stage.
+        self.reach.doubt *= 2;
+        self.reach.doubt_a_ply *= 2;
+        let limit = *self.nodes + (1 << room.min(GUESS_BITS));
         let mut value = root.estimate.value;
-        for depth in (1..deepest + 1).rev().step_by(2).rev() {
+        for depth in (1..room + 1).rev().step_by(2).rev() {
+            if *self.nodes > limit {
+                break;
+            }
             value = self.search(&root, depth, -BEYOND, BEYOND);
         }
         2 * (value.div_euclid(2 * DISC) + 1)

@@ -17,7 +17,8 @@ impl<C: Cpu> Rules<C> {
         let Discs { mine: for_me, theirs: against } =
             if self.misere { discs.passed() } else { discs };
         let empty = self.empty(discs);
-        let spare = empty.count_ones() as Score * self.tuning.spare / 16;
+        // In normal play, about a disc for each empty cell proves unstable.
+        let spare = if self.misere { 0 } else { empty.count_ones() as Score };
         let secured = |count: Score| 2 * count - self.cells;
         let mut bounds = Bounds::within(self.cells);
         if -secured(against.count_ones() as Score - spare) < threshold {

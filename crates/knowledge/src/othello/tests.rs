@@ -9,7 +9,7 @@ use plyscope_solvers::testing::assert_matches_minimax;
 use plyscope_solvers::{Solver, minimax};
 
 /// Every size, way of scoring and goal.
-fn variants() -> impl Iterator<Item = (Othello, bool)> {
+pub(super) fn variants() -> impl Iterator<Item = (Othello, bool)> {
     let sizes = [4, 6, 8].into_iter().flat_map(|rows| [4, 6, 8].map(|columns| (rows, columns)));
     let games = sizes.flat_map(|(rows, columns)| {
         [Empties::Winner, Empties::Ignored]
@@ -18,18 +18,13 @@ fn variants() -> impl Iterator<Item = (Othello, bool)> {
     games.flat_map(|game| [(game.clone(), false), (game, true)])
 }
 
-fn discs_of(position: &Position) -> Discs {
-    let (mine, theirs) = position.discs();
-    Discs { mine, theirs }
-}
-
 fn empties_of(game: &Othello, position: &Position) -> u32 {
     let (mine, theirs) = position.discs();
     (game.board() ^ mine ^ theirs).count_ones()
 }
 
 /// The positions of a random game that have at most `empties` empty cells.
-fn ending(game: &Othello, seed: u64, empties: u32) -> Vec<Position> {
+pub(super) fn ending(game: &Othello, seed: u64, empties: u32) -> Vec<Position> {
     let mut positions = random_line(game, seed, 200).positions().to_vec();
     positions.retain(|position| empties_of(game, position) <= empties);
     positions
@@ -92,7 +87,7 @@ fn last_cells_and_stability_give_true_bounds_at_every_threshold() {
     for (seed, (game, misere)) in (0..).zip(variants()) {
         let rules = Rules::new(Portable, &game, misere);
         for position in (0..6).flat_map(|offset| ending(&game, 6 * seed + offset, 7)) {
-            let (discs, value) = (discs_of(&position), plain_value(&game, misere, &position));
+            let (discs, value) = (Discs::of(&position), plain_value(&game, misere, &position));
             let holds = |bounds: Bounds| (bounds.lower..=bounds.upper).contains(&value);
             for threshold in -rules.cells..=rules.cells {
                 let bound = rules.test_last(rules.leaf(discs), threshold, &mut 0);
@@ -112,7 +107,7 @@ fn a_stable_disc_is_never_turned() {
         let rules = Rules::new(Portable, &game, false);
         for seed in 0..200 {
             let mut stable = Discs::default();
-            for discs in random_line(&game, seed, 200).positions().iter().map(discs_of) {
+            for discs in random_line(&game, seed, 200).positions().iter().map(Discs::of) {
                 assert_eq!((stable.mine & !discs.mine, stable.theirs & !discs.theirs), (0, 0));
                 let [mine, theirs] =
                     [discs.mine, discs.theirs].map(|side| rules.stable(side, rules.empty(discs)));
@@ -127,7 +122,7 @@ fn vector_estimates_and_updated_codes_equal_the_plain_ones() {
     fn check<C: Cpu>(cpu: C, game: &Othello, misere: bool) {
         let network = Network::built_in(game.grid(), misere);
         let (fast, plain) = (Rules::new(cpu, game, misere), Rules::new(Portable, game, misere));
-        for discs in random_line(game, 3, 200).positions().iter().map(discs_of) {
+        for discs in random_line(game, 3, 200).positions().iter().map(Discs::of) {
             let codes = network.patterns.codes(cpu, discs);
             for cell in cells_of(plain.moves(discs)) {
                 let child = plain.play(discs, cell);
@@ -156,7 +151,7 @@ fn every_network_evaluates_better_than_a_constant() {
         let network = Network::built_in(game.grid(), misere);
         let (mut missed, mut spread) = (0, 0);
         for position in (0..30).filter_map(|seed| ending(&game, seed, 6).first().copied()) {
-            let discs = discs_of(&position);
+            let discs = Discs::of(&position);
             let codes = network.patterns.codes(Portable, discs);
             let value = plain_value(&game, misere, &position) * network::DISC;
             missed +=

@@ -84,7 +84,7 @@ pub(super) fn train_on<C: Cpu>(
     let empties = if architecture.misere { Empties::Ignored } else { Empties::Winner };
     let game = Othello::new(architecture.grid.rows, architecture.grid.columns, empties)?;
     let rules = Rules::new(cpu, &game, architecture.misere);
-    let (mine, theirs) = game.start().discs();
+    let start = Discs::of(&game.start());
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut learner = Learner::new(&mut random);
     let mut network = Network::blank(architecture, architecture.grid);
@@ -98,7 +98,7 @@ pub(super) fn train_on<C: Cpu>(
             random.set_stream(1 + round * GAMES_A_ROUND + index);
             cpu.run(
                 #[inline(always)]
-                || player.play(Discs { mine, theirs }, &mut random),
+                || player.play(start, &mut random),
             )
         };
         let mut samples: Vec<Sample> =
