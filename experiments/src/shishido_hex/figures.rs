@@ -7,6 +7,9 @@ use super::normal_form::Matrix;
 use super::zermelo::{EXAMPLES, matrix_name};
 use crate::frame::{Results, Row, having};
 
+/// A board with more cells than this has a figure to itself.
+const SHARED_CELLS: usize = 49;
+
 pub(super) fn present(results: &mut Results<'_>) -> Result<()> {
     let matrices = EXAMPLES.iter().map(|spec| matrix(spec, &results.rows(&matrix_name(spec))?));
     let matrices = matrices.collect::<Result<Vec<_>>>()?;
@@ -19,7 +22,11 @@ pub(super) fn present(results: &mut Results<'_>) -> Result<()> {
         maps.push(winners_map(play, &having(&winners, "play", play))?);
         let rows = having(&openings, "play", play);
         let boards = rows.chunk_by(|one, next| one.text("board") == next.text("board"));
-        let boards = boards.map(opening_values).collect::<Result<Vec<_>>>()?;
+        let (large, boards): (Vec<_>, Vec<_>) = boards.partition(|rows| rows.len() > SHARED_CELLS);
+        for rows in large {
+            results.figure(&format!("{name}-{}", rows[0].text("board")), opening_values(rows)?);
+        }
+        let boards = boards.into_iter().map(opening_values).collect::<Result<Vec<_>>>()?;
         results.figure(name, Figure::grid(if boards.len() == 4 { 2 } else { 3 }, boards));
     }
     results.figure("winners", Figure::grid(2, maps));

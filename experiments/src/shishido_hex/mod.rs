@@ -5,6 +5,7 @@ mod drawing;
 mod figures;
 mod lines;
 mod normal_form;
+mod openings;
 mod winners;
 mod zermelo;
 

@@ -1,23 +1,23 @@
-//! Who wins on each board, and with which first moves.
+//! Who wins on each board.
 
 use plyscope_core::grid::Grid;
 use plyscope_core::{Game, Result, Score};
 use plyscope_report::{Table, row};
 
-use crate::frame::{Computed, Study, move_values};
+use crate::frame::{Computed, Study};
 
 /// How far one way of playing is solved.
-struct Reach {
-    name: &'static str,
+pub(super) struct Reach {
+    pub(super) name: &'static str,
     /// What it adds to a game's spec.
     option: &'static str,
     /// The longest side of a board.
-    side: usize,
+    pub(super) side: usize,
 }
 
 impl Reach {
-    fn spec(&self, grid: Grid) -> String {
-        format!("hex:{grid}{}", self.option)
+    pub(super) fn spec(&self, size: &str) -> String {
+        format!("hex:{size}{}", self.option)
     }
 
     fn boards(&self) -> Vec<Grid> {
@@ -44,15 +44,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     );
     study.figure("winners", "The winner of each board.");
     study.table("winners", "The value of each board for the first player.", &table);
-
-    study.section("Openings", "The value of every first move, for the player who makes it.");
-    let mut table = Table::new(["play", "board", "move", "value"]);
-    for (reach, name) in [(&normal, "openings"), (&misere, "openings-misere")] {
-        (2..=reach.side).try_for_each(|side| openings(study, reach, side, &mut table))?;
-        study.figure(name, &format!("First moves in {} play.", reach.name));
-    }
-    study.table("openings", "Every first move.", &table);
-    Ok(())
+    super::openings::run(study, [&normal, &misere])
 }
 
 fn values(study: &Study, reach: &Reach) -> Result<Vec<(Grid, Score)>> {
@@ -60,7 +52,7 @@ fn values(study: &Study, reach: &Reach) -> Result<Vec<(Grid, Score)>> {
     let boards = reach.boards();
     let solve = |(index, &grid): (usize, &Grid)| {
         study.progress(index, boards.len());
-        let game = plyscope_catalog::open(&reach.spec(grid))?;
+        let game = plyscope_catalog::open(&reach.spec(&grid.to_string()))?;
         let compute = || study.solver(&game)?.value(&game.start(), &study.lab.monitor);
         Ok((grid, study.checkpoint(&format!("value {}", game.name()), compute)?))
     };
@@ -88,17 +80,4 @@ fn judge(study: &mut Study, values: &[(Grid, Score)]) -> Result<()> {
     }
     let computed = Computed::holds(lost.is_empty()).if_it_differs(None, cause);
     study.judge("section 4", "the first player wins: m x n boards", computed)
-}
-
-/// Adds every first move of a square board to `table`.
-fn openings(study: &Study, reach: &Reach, side: usize, table: &mut Table) -> Result<()> {
-    let grid = Grid { rows: side, columns: side };
-    let spec = reach.spec(grid);
-    study.stage(&format!("the openings of {spec}"));
-    for (name, value) in
-        study.checkpoint(&format!("openings {spec}"), || move_values(&study.lab, &spec))?
-    {
-        table.push(row![reach.name, grid.to_string(), name, value]);
-    }
-    Ok(())
 }
