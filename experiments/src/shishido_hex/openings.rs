@@ -1,7 +1,6 @@
 //! The value of every first move on square boards.
 
-use std::time::Instant;
-
+use cpu_time::ProcessTime;
 use plyscope_core::{Error, Game, Move, Result, Score};
 use plyscope_report::{Cell, Table, row};
 use serde::{Deserialize, Serialize};
@@ -41,7 +40,7 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
     study.table("openings", "Every first move.", &table);
     if study.is_full() {
         study.figure("openings-8x8", "First moves in normal play, on the largest board.");
-        let caption = "The costs of the largest boards, in seconds of one core. A half turn of the \
+        let caption = "The costs of the largest boards, in CPU seconds. A half turn of the \
                        board gives the other moves.";
         study.table("jobs", caption, &jobs);
     }
@@ -54,9 +53,9 @@ fn one_by_one(study: &Study, spec: &str, jobs: &mut Table) -> Result<Vec<(String
     let (start, monitor, solver) = (game.start(), &study.lab.monitor, study.solver(&game)?);
     let moves = game.legal_moves(&start);
     let solve = |opening: Move| {
-        let (began, before) = (Instant::now(), monitor.nodes());
+        let (began, before) = (ProcessTime::now(), monitor.nodes());
         let value = -solver.value(&game.play(&start, opening), monitor)?;
-        let seconds = began.elapsed().as_secs_f64() * study.threads as f64;
+        let seconds = began.elapsed().as_secs_f64();
         Ok::<_, Error>(Solved { value, nodes: monitor.nodes() - before, seconds })
     };
     // A half turn reverses the order of the cells. The middle rows are the easiest, and what they
