@@ -7,7 +7,7 @@ use plyscope_core::cpu::Cpu;
 use super::board::{Rules, cells_of};
 use super::last::Leaf;
 use super::local_table::{Entry, LocalTable, NO_CELL};
-use super::network::Network;
+use super::network::{DISC, Network};
 use super::priority;
 use super::queue::Queue;
 use super::tuning::REPLY;
@@ -17,7 +17,8 @@ use plyscope_solvers::Bounds;
 const LAST: u32 = 6;
 /// Nodes with this many or fewer are not worth a cache miss, and have a small table to themselves.
 const NEAR: u32 = 8;
-/// Nodes with this many or fewer may be swept. Without sweeps, they are not worth the network.
+/// Nodes with this many or fewer are swept if they look a disc short of their threshold. Without
+/// sweeps, they are not worth the network.
 const SWEPT: u32 = 11;
 
 /// A node, and its value as the network evaluated it, if it was asked.
@@ -96,11 +97,9 @@ impl<C: Cpu> Endgame<'_, C> {
             *self.nodes += rules.evaluation_nodes;
         }
         let shortfall = estimate.map_or(0, |value| priority::pivot(threshold) - value);
-        let best = match rules.cpu.avx2() {
+        let best = match rules.cpu.avx2().filter(|_| empties <= SWEPT && shortfall > DISC) {
             #[cfg(target_arch = "x86_64")]
-            Some(avx2) if empties <= SWEPT && shortfall > rules.tuning.swept => {
-                self.sweep(avx2, discs, threshold)
-            }
+            Some(avx2) => self.sweep(avx2, discs, threshold),
             _ => self.search(&leaf, shortfall <= rules.tuning.hopeless, &mut entry.cell, threshold),
         };
         entry.bounds = entry.bounds.and(Bounds::from_test(best, threshold));

@@ -4,8 +4,7 @@ use super::tuning::{FastestFirst, PriorityWeights, Reach, Tuning, Weighing};
 
 #[rustfmt::skip]
 pub(super) const NORMAL: Tuning = Tuning {
-    swept: 136,
-    hopeless: 96,
+    hopeless: 64,
     priority: PriorityWeights {
         slope: 43,
         safe: 144,
@@ -41,14 +40,13 @@ pub(super) const NORMAL: Tuning = Tuning {
 
 #[rustfmt::skip]
 pub(super) const MISERE: Tuning = Tuning {
-    swept: 160,
     hopeless: 64,
     priority: PriorityWeights {
-        slope: 24,
+        slope: 43,
         safe: 192,
-        risk: 18,
-        replies: 18,
-        effort: 16,
+        risk: 24,
+        replies: 24,
+        effort: 30,
         hint: 512,
     },
     fastest_first: FastestFirst {
@@ -61,15 +59,15 @@ pub(super) const MISERE: Tuning = Tuning {
     },
     reach: Reach {
         shallowest: 12,
-        deepening: 17,
-        short_step: 32,
+        deepening: 12,
+        short_step: 24,
         ahead_step: 128,
         doubt: 48,
         doubt_a_ply: 12,
         probe_doubt: 48,
     },
     weighing: Weighing {
-        from: 18,
+        from: 17,
         gap: 400,
         scale: 512,
         trust: 10,

@@ -99,8 +99,12 @@ impl<C: Cpu> Lookahead<'_, C> {
         let Some(room) = empties.checked_sub(FIRST_STAGE as u32) else { return 0 };
         let root = self.evaluate(node.discs);
         // A wrong guess costs a whole test, so this search prunes less, and goes to the last stage.
-        self.reach.doubt *= 2;
-        self.reach.doubt_a_ply *= 2;
+        self.reach = Reach {
+            doubt: 6 * DISC,
+            doubt_a_ply: 3 * DISC / 2,
+            probe_doubt: 4 * DISC,
+            ..self.reach
+        };
         let limit = *self.nodes + (1 << room.min(GUESS_BITS));
         let mut value = root.estimate.value;
         for depth in (1..room + 1).rev().step_by(2).rev() {

@@ -25,7 +25,6 @@ const BLUNDERS: f64 = 0.05;
 
 /// Where the descent starts: round numbers, and no opinion on the cheap ordering.
 const START: Tuning = Tuning {
-    swept: 16,
     hopeless: 64,
     priority: PriorityWeights {
         slope: 32,
@@ -61,14 +60,13 @@ fn scale(number: &mut i32, way: i32) {
 }
 
 /// The numbers that bear on small nodes, and those that only large ones show.
-const LOW_KNOBS: [Knob<Tuning>; 14] = [
+const LOW_KNOBS: [Knob<Tuning>; 13] = [
     |it, way| it.fastest_first.isolated += 12 * way,
     |it, way| it.fastest_first.odd_quadrant += 8 * way,
     |it, way| it.fastest_first.corner += 16 * way,
     |it, way| it.fastest_first.corner_reply += 16 * way,
     |it, way| it.fastest_first.flip += 2 * way,
     |it, way| it.fastest_first.edge_flip += 4 * way,
-    |it, way| it.swept += 24 * way,
     |it, way| it.hopeless += 32 * way,
     |it, way| scale(&mut it.priority.slope, way),
     |it, way| scale(&mut it.priority.safe, way),

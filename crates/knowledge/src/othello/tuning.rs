@@ -8,9 +8,7 @@ pub(super) const REPLY: i32 = -32;
 /// What differs between normal play and misère.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
-    /// A node that is estimated further short of its threshold than this is swept.
-    pub(super) swept: i32,
-    /// One that is further short than this will need all its moves, in any order.
+    /// A node that is estimated this far short of its threshold will need all its moves, in any order.
     pub(super) hopeless: i32,
     pub(super) priority: PriorityWeights,
     pub(super) fastest_first: FastestFirst,

@@ -20,8 +20,8 @@ impl Runs {
     pub(super) fn new(mine: Quad, theirs: Quad) -> Self {
         let inner = theirs & !(FIRST_COLUMN | LAST_COLUMN);
         let mut runs = Self { up: [mine; 4], down: [mine; 4] };
-        for line in 0..4 {
-            let (step, through) = (STEPS[line], if line == 1 { theirs } else { inner });
+        for (line, &step) in STEPS.iter().enumerate() {
+            let through = if line == 1 { theirs } else { inner };
             let (mut up, mut down) = (through & mine << step, through & mine >> step);
             up = up | through & up << step;
             down = down | through & down >> step;
