@@ -20,7 +20,7 @@ pub(super) enum Profile {
     Quick,
     /// Larger boards and more games, which take hours
     Full,
-    /// The full profile and Kalah 6x6, which needs 16 GiB
+    /// The full profile, the openings of Hex 8x8, and Kalah 6x6, which needs 16 GiB
     Largest,
 }
 

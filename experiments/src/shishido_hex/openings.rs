@@ -16,18 +16,17 @@ struct Solved {
     seconds: f64,
 }
 
-/// The full profile goes one side past each reach.
 pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
     study.section("Openings", "The value of every first move, for the player who makes it.");
     let mut table = Table::new(["play", "board", "move", "value"]);
     let mut jobs = Table::new(["game", "move", "value", "nodes", "seconds"]);
     for (reach, name) in reaches.into_iter().zip(["openings", "openings-misere"]) {
-        for side in 2..=reach.side + usize::from(study.is_full()) {
+        for side in 2..=reach.opening_side {
             let size = format!("{side}x{side}");
             let spec = reach.spec(&size);
             study.stage(&format!("the openings of {spec}"));
             let values = if side > reach.side {
-                one_by_one(study, &spec, &mut jobs)
+                one_by_one(study, &spec, side, &mut jobs)
             } else {
                 study.checkpoint(&format!("openings {spec}"), || move_values(&study.lab, &spec))
             };
@@ -38,8 +37,10 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
         study.figure(name, &format!("First moves in {} play.", reach.name));
     }
     study.table("openings", "Every first move.", &table);
-    if study.is_full() {
+    if study.is_largest() {
         study.figure("openings-8x8", "First moves in normal play, on the largest board.");
+    }
+    if study.is_full() {
         let caption = "The costs of the largest boards, in CPU seconds. A half turn of the \
                        board gives the other moves.";
         study.table("jobs", caption, &jobs);
@@ -48,7 +49,12 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
 }
 
 /// The name and value of every first move. Each is kept when it is solved, and added to `jobs`.
-fn one_by_one(study: &Study, spec: &str, jobs: &mut Table) -> Result<Vec<(String, Score)>> {
+fn one_by_one(
+    study: &Study,
+    spec: &str,
+    side: usize,
+    jobs: &mut Table,
+) -> Result<Vec<(String, Score)>> {
     let game = study.lab.open(spec)?;
     let (start, monitor, solver) = (game.start(), &study.lab.monitor, study.solver(&game)?);
     let moves = game.legal_moves(&start);
@@ -58,11 +64,15 @@ fn one_by_one(study: &Study, spec: &str, jobs: &mut Table) -> Result<Vec<(String
         let seconds = began.elapsed().as_secs_f64();
         Ok::<_, Error>(Solved { value, nodes: monitor.nodes() - before, seconds })
     };
-    // A half turn reverses the order of the cells. The middle rows are the easiest, and what they
-    // leave in the table helps the rest.
-    let mut values = vec![0; moves.len()];
+    // A half turn reverses the order of the cells. Those near the centre are the easiest.
     let half = moves.len().div_ceil(2);
-    for (done, cell) in (0..half).rev().enumerate() {
+    let mut cells: Vec<usize> = (0..half).collect();
+    cells.sort_by_key(|&cell| {
+        let [down, right] = [cell / side, cell % side].map(|at| (2 * at + 1) as i32 - side as i32);
+        down * down + down * right + right * right
+    });
+    let mut values = vec![0; moves.len()];
+    for (done, cell) in cells.into_iter().enumerate() {
         study.progress(done, half);
         let name = game.move_name(&start, moves[cell]);
         let Solved { value, nodes, seconds } =

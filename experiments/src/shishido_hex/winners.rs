@@ -13,6 +13,8 @@ pub(super) struct Reach {
     option: &'static str,
     /// The longest side of a board.
     pub(super) side: usize,
+    /// That of a square whose openings are solved.
+    pub(super) opening_side: usize,
 }
 
 impl Reach {
@@ -27,8 +29,11 @@ impl Reach {
 }
 
 pub(super) fn run(study: &mut Study) -> Result<()> {
-    let normal = Reach { name: "normal", option: "", side: study.pick(6, 7) };
-    let misere = Reach { name: "misère", option: ",misere", side: 5 };
+    let side = study.pick(6, 7);
+    let opening_side = side + usize::from(study.is_largest());
+    let normal = Reach { name: "normal", option: "", side, opening_side };
+    let misere =
+        Reach { name: "misère", option: ",misere", side: 5, opening_side: study.pick(5, 6) };
 
     let plays = [(&normal, values(study, &normal)?), (&misere, values(study, &misere)?)];
     judge(study, &plays[0].1)?;
