@@ -52,9 +52,11 @@
 
 = New results <new>
 The results in this section are ours: the five studies do not claim them. We have not searched the
-wider literature for earlier reports, and name the one that we know.
+wider literature for earlier reports, and name those that we know.
 #include "sections/new-voronoi.typ"
 #include "sections/new-misere.typ"
+#include "sections/new-file-games.typ"
+#include "sections/new-hex.typ"
 #include "sections/new-kalah.typ"
 #include "sections/new-shogi.typ"
 

@@ -7,7 +7,8 @@
 
 = Limits
 
-- *Kalah #open.cell rests on one search of ours.* Its only check is the earlier report of its value.
+- *Kalah #open.cell rests on one search of ours for each rule.* Its only check is the earlier report. Misère Hex on 6x6 has
+  no second route either.
 - *Checks are finite.* A claim that matches held on the cases that we name, and the patterns of
   @new may fail on the next board, as the slides' pattern did.
 - *Self-play measures a player as well as a game.* Ours follows the paper's description, with our own

@@ -19,7 +19,8 @@
 }).flatten()
 #let largest(name) = read-rows("/results/largest/" + kalah + "/" + name + ".csv")
 #let earlier = only(largest("verdicts"), table: "margins", cell: "6x6")
-#let ours = only(largest("jobs"))
+#let (ours, nonempty) = ("", ",capture=nonempty").map(rule => only(largest("jobs"), game: "kalah:6x6" + rule))
+#let cost(job) = [#number(calc.round(int(job.nodes) / 1000000)) million nodes in #calc.round(int(job.seconds) / 60) CPU minutes]
 
 == Kalah under three rules <kalah-rules>
 
@@ -36,10 +37,10 @@ database and another move order.
 
 #backed(int(ours.value) > 0)[The slides' open cell, 6x6, is a win for the first player,] by #ours.value seeds, and pit
 #ours.best_move is a best move. The largest profile solves it as a job of #number(ours.shards) shards, from the solver's own guess.
-It visited #number(calc.round(int(ours.nodes) / 1000000)) million nodes in
-#calc.round(int(ours.seconds) / 60) CPU minutes, besides building its endgame database.
+It visited #cost(ours), besides building its endgame database.
 #backed(earlier.verdict == "match")[The value agrees with Rawlings's of 2015,] which we have at
-second hand.
+second hand. With no capture opposite an empty pit the margin is #signed(nonempty.value), after #cost(nonempty).
+#backed(nonempty.value == "4")[Rawlings's bound for that rule, at least +4, is therefore exact.] We found no report of an upper bound.
 
 #figure(
   ruled(

@@ -61,6 +61,8 @@ file in the study's folder under `results/full/`. These commands recompute those
   cargo run --bin reproduce-tables -- --profile full
   cargo run --bin reproduce-tables -- --profile largest \
       --only simple-kalah --threads 1
+  cargo run -- run experiments/studies/misere-conjecture.toml \
+      --out results/full/misere-conjecture
   scripts/build-paper
   ```
 ]
