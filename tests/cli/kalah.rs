@@ -9,7 +9,7 @@ const SOLVE: &[&str] = &[
     "solve",
     "kalah:6x4",
     "--position",
-    "0,0,0,0,0,42,0/0,0,0,0,0,1,0",
+    "0,0,0,0,0,43,0/0,0,0,0,0,1,0",
     "--json",
     "--cache-dir",
     "cache",

@@ -1,5 +1,7 @@
 //! The `reproduce-tables` binary. Its experiments are tested in their own crate.
 
+use plyscope::{Game, Monitor, OptimalLines, Resources};
+
 use crate::harness::Folder;
 
 #[test]
@@ -21,4 +23,29 @@ fn bad_input_is_refused_with_its_cause_before_any_work() {
         assert!(message.contains(cause) && output.stdout.is_empty(), "{args:?}: {message}");
     }
     assert!(!folder.path("results").exists());
+}
+
+/// The study solves each board strongly. This is its second route, where that is quick.
+#[test]
+fn alpha_beta_confirms_the_measures_of_the_misere_conjecture() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/results/full/misere-conjecture/results.csv");
+    let rows: Vec<_> = csv::Reader::from_path(path).unwrap().into_records().flatten().collect();
+    let (monitor, mut confirmed) = (Monitor::default(), 0);
+    for cell in rows.chunk_by(|one, next| one[2] == next[2]) {
+        let kept =
+            |name| cell.iter().find(|row| &row[4] == name).unwrap()[5].parse::<f64>().unwrap();
+        if kept("positions") <= 60_000.0 {
+            let game = plyscope::open(&cell[0][2]).unwrap();
+            let solver = game.solver(&game.start(), &Resources::new(16 << 20), &monitor).unwrap();
+            let lines = OptimalLines::by_search(&game, |position| solver.value(position, &monitor));
+            let all = lines.all(&game.start(), &monitor).unwrap();
+            for (name, found) in
+                [("value", all.value.into()), ("P", all.p.mean), ("sigma", all.sigma.mean)]
+            {
+                assert!((kept(name) - found).abs() < 1e-6, "{name} of {}: {found}", game.name());
+            }
+            confirmed += 1;
+        }
+    }
+    assert_eq!(confirmed, 30);
 }
