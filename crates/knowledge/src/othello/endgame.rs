@@ -92,8 +92,7 @@ impl<C: Cpu> Endgame<'_, C> {
         }
 
         if estimate.is_none() && self.is_evaluated(empties) {
-            let codes = self.network.patterns.codes(rules.cpu, discs);
-            estimate = Some(self.network.estimate(rules, discs, &codes, leaf.moves).value);
+            estimate = Some(self.network.value(rules, discs, leaf.moves));
             *self.nodes += rules.evaluation_nodes;
         }
         let shortfall = estimate.map_or(0, |value| priority::pivot(threshold) - value);

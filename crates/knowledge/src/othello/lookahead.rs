@@ -19,7 +19,7 @@ const PROBED: u32 = 5;
 #[derive(Clone, Copy)]
 pub(super) struct Evaluated {
     codes: Codes,
-    pub(super) discs: Discs,
+    discs: Discs,
     pub(super) moves: u64,
     pub(super) estimate: Estimate,
     /// The move that led here, if any.
@@ -55,6 +55,15 @@ impl<C: Cpu> Lookahead<'_, C> {
         self.evaluate_coded(node.discs.played(cell, flips), codes, cell)
     }
 
+    /// The child by a move on `cell`, or else by a pass.
+    #[inline(always)]
+    pub(super) fn after(&mut self, node: &Evaluated, cell: Option<u32>) -> Evaluated {
+        match cell {
+            Some(cell) => self.child(node, cell),
+            None => self.evaluate(node.discs.passed()),
+        }
+    }
+
     /// The node's value by a search of `depth` moves, which must leave a stage of the network.
     /// A result outside `alpha..beta`, or at `alpha`, is only a bound.
     #[inline(always)]
@@ -85,7 +94,7 @@ impl<C: Cpu> Lookahead<'_, C> {
 
     #[inline(always)]
     fn pass(&mut self, node: &Evaluated, depth: u32, alpha: i32, beta: i32) -> i32 {
-        let child = self.evaluate(node.discs.passed());
+        let child = self.after(node, None);
         if child.moves == 0 {
             node.estimate.value
         } else {

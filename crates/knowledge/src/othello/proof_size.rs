@@ -31,14 +31,6 @@ impl<C: Cpu> Lookahead<'_, C> {
             },
         )
     }
-
-    #[inline(always)]
-    fn after(&mut self, node: &Evaluated, cell: Option<u32>) -> Evaluated {
-        match cell {
-            Some(cell) => self.child(node, cell),
-            None => self.evaluate(node.discs.passed()),
-        }
-    }
 }
 
 #[inline(always)]

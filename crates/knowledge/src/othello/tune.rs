@@ -186,8 +186,7 @@ fn self_play(
     while rules.empty(Discs::of(&position)).count_ones() > empties {
         let for_the_other = |&legal: &Move| {
             let child = Discs::of(&game.play(&position, legal));
-            let codes = network.patterns.codes(avx2, child);
-            network.estimate(rules, child, &codes, rules.moves(child)).value
+            network.value(rules, child, rules.moves(child))
         };
         let moves = game.legal_moves(&position);
         let chosen = if ply < OPENING_PLIES || random.random_bool(BLUNDERS) {

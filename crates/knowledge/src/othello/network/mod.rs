@@ -140,6 +140,12 @@ impl Network {
         MAGIC.iter().chain(rows).copied().chain(words).collect()
     }
 
+    /// The value of a position whose codes are not at hand.
+    #[inline(always)]
+    pub(super) fn value<C: Cpu>(&self, rules: &Rules<C>, discs: Discs, moves: u64) -> i32 {
+        self.estimate(rules, discs, &self.patterns.codes(rules.cpu, discs), moves).value
+    }
+
     /// Judges a position with these `codes`, in which the mover can play on `moves`.
     #[inline(always)]
     pub(super) fn estimate<C: Cpu>(
