@@ -16,7 +16,7 @@ const LEAST_GAIN: f64 = 0.003;
 /// holds them. Seed 1 gives those that are compiled in.
 pub fn fit_search(game: &str, seed: u64, monitor: &Monitor) -> Result<String> {
     let fit = match game {
-        "hex" => hex::fit::source,
+        "hex" => hex::tune::source,
         "kalah" => kalah::tune::source,
         "othello" => othello::tune::source,
         _ => return Err(Error::invalid(format!("`{game}` is not hex, kalah or othello"))),

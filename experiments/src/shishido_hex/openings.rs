@@ -26,7 +26,7 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
             let spec = reach.spec(&size);
             study.stage(&format!("the openings of {spec}"));
             let values = if side > reach.side {
-                one_by_one(study, &spec, side, &mut jobs)
+                one_by_one(study, &spec, &mut jobs)
             } else {
                 study.checkpoint(&format!("openings {spec}"), || move_values(&study.lab, &spec))
             };
@@ -37,10 +37,8 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
         study.figure(name, &format!("First moves in {} play.", reach.name));
     }
     study.table("openings", "Every first move.", &table);
-    if study.is_largest() {
-        study.figure("openings-8x8", "First moves in normal play, on the largest board.");
-    }
     if study.is_full() {
+        study.figure("openings-8x8", "First moves in normal play, on the largest board.");
         let caption = "The costs of the largest boards, in CPU seconds. A half turn of the \
                        board gives the other moves.";
         study.table("jobs", caption, &jobs);
@@ -49,12 +47,7 @@ pub(super) fn run(study: &mut Study, reaches: [&Reach; 2]) -> Result<()> {
 }
 
 /// The name and value of every first move. Each is kept when it is solved, and added to `jobs`.
-fn one_by_one(
-    study: &Study,
-    spec: &str,
-    side: usize,
-    jobs: &mut Table,
-) -> Result<Vec<(String, Score)>> {
+fn one_by_one(study: &Study, spec: &str, jobs: &mut Table) -> Result<Vec<(String, Score)>> {
     let game = study.lab.open(spec)?;
     let (start, monitor, solver) = (game.start(), &study.lab.monitor, study.solver(&game)?);
     let moves = game.legal_moves(&start);
@@ -64,15 +57,10 @@ fn one_by_one(
         let seconds = began.elapsed().as_secs_f64();
         Ok::<_, Error>(Solved { value, nodes: monitor.nodes() - before, seconds })
     };
-    // A half turn reverses the order of the cells. Those near the centre are the easiest.
+    // A half turn reverses the order of the cells. The middle rows are the easiest.
     let half = moves.len().div_ceil(2);
-    let mut cells: Vec<usize> = (0..half).collect();
-    cells.sort_by_key(|&cell| {
-        let [down, right] = [cell / side, cell % side].map(|at| (2 * at + 1) as i32 - side as i32);
-        down * down + down * right + right * right
-    });
     let mut values = vec![0; moves.len()];
-    for (done, cell) in cells.into_iter().enumerate() {
+    for (done, cell) in (0..half).rev().enumerate() {
         study.progress(done, half);
         let name = game.move_name(&start, moves[cell]);
         let Solved { value, nodes, seconds } =

@@ -29,9 +29,12 @@ impl Reach {
 }
 
 pub(super) fn run(study: &mut Study) -> Result<()> {
-    let side = study.pick(6, 7);
-    let opening_side = side + usize::from(study.is_largest());
-    let normal = Reach { name: "normal", option: "", side, opening_side };
+    let normal = Reach {
+        name: "normal",
+        option: "",
+        side: study.pick(6, 7),
+        opening_side: study.pick(6, 8),
+    };
     let misere =
         Reach { name: "misère", option: ",misere", side: 5, opening_side: study.pick(5, 6) };
 

@@ -6,19 +6,21 @@
 //! | `connections` | virtual connections |
 //! | `lemmas` | wins proved earlier in the search |
 //! | `pairing` | the strategy of the player whose edges are closer |
-//! | `ranking` | the order of moves |
-//! | `fit`, `logit`, `fitted` | its weights |
+//! | `graph`, `circuit`, `network` | what a node looks like, and the network that judges it |
+//! | `ranking` | from that, the order of moves and the first numbers |
+//! | `train`, `tune`, `fitted` | the weights of the network, and the numbers of the ranking |
 //! | `normal` | all of those as a plug-in of the proof-number search |
 //! | `misere` | the plug-in of the alpha-beta for misère play |
 //! | `opening` | `no-centre` and `swap` |
 
+mod circuit;
 mod connections;
-pub(crate) mod fit;
 mod fitted;
 mod geometry;
+mod graph;
 mod lemmas;
-mod logit;
 mod misere;
+mod network;
 mod normal;
 mod opening;
 mod pairing;
@@ -26,6 +28,8 @@ mod patterns;
 mod ranking;
 #[cfg(test)]
 mod tests;
+mod train;
+pub(crate) mod tune;
 
 use misere::ReverseHex;
 use normal::Normal;
@@ -38,6 +42,7 @@ use plyscope_rules::hex::{Hex, Position};
 use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::proof_number::ProofNumber;
 use plyscope_solvers::{Engine, Resources};
+pub use train::train;
 
 type HexEngine<B> = Box<dyn Engine<Position<B>>>;
 

@@ -3,22 +3,23 @@
 //! A proof is a *carrier*: empty cells such that the winner still wins with every other empty cell
 //! given to the loser. So a refutation of one move refutes every move outside its carrier.
 
+use std::sync::Arc;
+
 use plyscope_core::bits::Bits;
 use plyscope_core::cpu::Cpu;
 use plyscope_core::{Move, Score};
 use plyscope_rules::hex::{Hex, Position};
 
 use super::connections::{Connections, EdgeStatus, Snapshots, Win, common, small_union};
-use super::fitted::WEIGHTS;
+use super::fitted::TUNING;
 use super::geometry::{Filled, Geometry, Stones, split, with};
+use super::graph::{Choices, Easel, Graph};
 use super::lemmas::Lemmas;
+use super::network::{Network, Output, Pass, TRAINED};
 use super::pairing::Pairings;
-use super::ranking::{MOVE_FEATURES, NODE_FEATURES, Ranking, Weights};
-use plyscope_solvers::proof_number::{Finding, Prover};
-
-/// How many of a plan's moves are ranked. The rest follow in the order of their cells.
-const RANKED: usize = 16;
-const UNRANKED: u16 = u16::MAX;
+use super::ranking::{self, Ranking, Scored, Tuning};
+use crate::rough::exp;
+use plyscope_solvers::proof_number::{Finding, Guess, Prover};
 
 pub(super) struct Normal<B, C> {
     game: Hex<B>,
@@ -26,7 +27,8 @@ pub(super) struct Normal<B, C> {
     pairings: Pairings<B>,
     /// The limit on rounds of H-search.
     rounds: usize,
-    weights: Weights,
+    network: Arc<Network>,
+    tuning: Tuning,
     cpu: C,
 }
 
@@ -47,44 +49,52 @@ pub(super) struct Plan<B> {
     reversible: B,
     /// The carriers of the refutations so far.
     support: B,
-    ranking: [u16; RANKED],
+    ranking: Ranking,
 }
 
 pub(super) struct Memory<B> {
     connections: [Connections<B>; 2],
     snapshots: Snapshots<B>,
     lemmas: [Lemmas<B>; 2],
-    ranking: Ranking,
     wins: Vec<Win<B>>,
     threats: Vec<B>,
-}
-
-pub(super) struct Features {
-    pub(super) of_node: [f32; NODE_FEATURES],
-    /// The best ranked first.
-    pub(super) of_moves: Vec<(Move, [f32; MOVE_FEATURES])>,
+    /// The last node that was left open, and what the network made of it.
+    pub(super) graph: Graph,
+    easel: Easel,
+    pass: Pass,
+    scored: Vec<Scored>,
 }
 
 impl<B: Bits, C: Cpu> Normal<B, C> {
     pub(super) fn new(game: &Hex<B>, cpu: C) -> Self {
         let (geometry, pairings) =
             (Geometry::new(game.board()), Pairings::new(game.board().grid()));
-        Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, weights: WEIGHTS, cpu }
+        let (network, tuning) = (TRAINED.clone(), TUNING);
+        Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, network, tuning, cpu }
     }
 
-    pub(super) fn with_weights(self, weights: Weights) -> Self {
-        Self { weights, ..self }
+    pub(super) fn steered_by(self, network: Arc<Network>, tuning: Tuning) -> Self {
+        Self { network, tuning, ..self }
     }
 
-    /// What the ranking sees of a position, and of each move of its plan, unless it needs no search.
-    pub(super) fn features(&self, position: &Position<B>) -> Option<Features> {
-        let (mut memory, node) = (self.new_memory(), self.enter(position, 1));
-        let Finding::Open(plan, _) = self.examine(&mut memory, &node) else { return None };
-        let (mine, theirs) = (&memory.connections[node.mover], &memory.connections[node.mover ^ 1]);
-        let of_move =
-            |play: Move| (play, memory.ranking.move_features(mine, theirs, play.0 as usize));
-        let of_node = memory.ranking.node_features(mine, theirs, plan.open.count());
-        Some(Features { of_node, of_moves: self.moves(&plan).map(of_move).collect() })
+    /// The key of the node that `child` was reached from.
+    pub(super) fn parent_key(&self, child: &Node<B>) -> B::Pair {
+        self.geometry.key(child.parent, child.mover ^ 1)
+    }
+
+    /// The size that the network expects of the proof of the last node that was left open.
+    pub(super) fn expected_size(&self, memory: &Memory<B>) -> f32 {
+        let log = |size| self.network.read(size, &memory.pass.mean);
+        exp(f32::midpoint(log(Output::SizeOfWin), log(Output::SizeOfLoss)))
+    }
+
+    /// The same of any position: 1 if it needs no search.
+    pub(super) fn hardness(&self, position: &Position<B>) -> f32 {
+        let mut memory = self.new_memory();
+        match self.examine(&mut memory, &self.enter(position, 1)) {
+            Finding::Open(..) => self.expected_size(&memory),
+            _ => 1.0,
+        }
     }
 
     #[cfg(test)]
@@ -184,18 +194,18 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
         for refuted in (mine.empty ^ must_play).cells() {
             open = open & !mine.fillin[refuted].all();
         }
-        memory.ranking.rank(&self.weights, mine, theirs, open, hints);
-        for &(_, cell) in &memory.ranking.moves {
+        let choices = Choices { must_play, reversible, open, hints };
+        memory.graph.draw(&mut memory.easel, [mine, theirs], choices);
+        self.network.run(&memory.graph, &mut memory.pass);
+        ranking::score(&self.network, &memory.graph, &memory.pass, &mut memory.scored);
+        for &Scored { cell, .. } in &memory.scored {
             if open.has(cell) {
                 open = open & !mine.fillin[cell].all();
             }
         }
-        let mut ranking = [UNRANKED; RANKED];
-        let ranked = memory.ranking.moves.iter().filter(|(_, cell)| open.has(*cell));
-        ranking.iter_mut().zip(ranked).for_each(|(place, &(_, cell))| *place = cell as u16);
-        let features = memory.ranking.node_features(mine, theirs, open.count());
-        let initial_numbers = self.weights.initial_numbers(features, open.count());
-        Finding::Open(Plan { open, reversible, support, ranking }, initial_numbers)
+        memory.scored.retain(|scored| open.has(scored.cell));
+        let ranking = Ranking::new(&self.network, &memory.pass, &memory.scored, &self.tuning);
+        Finding::Open(Plan { open, reversible, support, ranking }, ranking.numbers)
     }
 }
 
@@ -218,9 +228,12 @@ impl<B: Bits, C: Cpu> Prover for Normal<B, C> {
                 .map(|_| Connections::new(self.geometry.board.grid().cells(), self.rounds)),
             snapshots: Snapshots::default(),
             lemmas: Default::default(),
-            ranking: Ranking::default(),
             wins: Vec::new(),
             threats: Vec::new(),
+            graph: Graph::default(),
+            easel: Easel::default(),
+            pass: Pass::default(),
+            scored: Vec::new(),
         }
     }
 
@@ -236,13 +249,15 @@ impl<B: Bits, C: Cpu> Prover for Normal<B, C> {
     }
 
     fn moves(&self, plan: &Plan<B>) -> impl Iterator<Item = Move> {
-        let mut ranked = plan.ranking.into_iter().filter(|&cell| cell != UNRANKED).map(usize::from);
-        let mut left = plan.open;
-        std::iter::from_fn(move || {
-            let cell = ranked.find(|&cell| left.has(cell)).or_else(|| left.cells().next())?;
-            left = left ^ B::bit(cell);
-            Some(Move(cell as u32))
-        })
+        plan.ranking.cells(plan.open).map(Move)
+    }
+
+    fn guesses(&self, plan: &Plan<B>) -> impl Iterator<Item = Guess> {
+        plan.ranking.guesses(plan.open, self.tuning)
+    }
+
+    fn slack(&self) -> f32 {
+        self.tuning.slack
     }
 
     fn play(&self, node: &Node<B>, play: Move) -> Node<B> {

@@ -1,171 +1,123 @@
-//! Which moves look best, and who looks to be winning, judged by the virtual connections.
-//!
-//! Both judgements are linear models, which [`fit`](super::fit) fits. They bear on the time of a
-//! search only.
+//! The order of a node's moves, and the numbers that the search starts from, by the network.
 
 use plyscope_core::bits::Bits;
+use plyscope_solvers::proof_number::{Guess, Numbers};
 
-use super::connections::Connections;
+use super::graph::Graph;
+use super::network::{Network, Output, Pass};
 use crate::rough::{exp, ln};
-use plyscope_solvers::proof_number::Numbers;
 
-/// What [`stone_features`] gives.
-const STONE_FEATURES: usize = 9;
-/// Those for the mover and for the opponent, and the connections to an edge that the move breaks.
-pub(super) const MOVE_FEATURES: usize = 2 * STONE_FEATURES + 1;
-pub(super) const NODE_FEATURES: usize = 10;
+/// How many of a plan's moves are ranked. The rest follow in the order of their cells.
+const RANKED: usize = 16;
+/// Logarithms are kept in a byte, in this many parts of 1.
+const PARTS: f32 = 12.0;
 
+/// How the network's outputs become numbers. [`tune`](super::tune) fits it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Weights {
-    /// A move's score is the sum of its features by these, and `hint` more if it brings a lemma
-    /// within one stone.
-    pub(super) of_move: [f32; MOVE_FEATURES],
-    pub(super) hint: f32,
-    /// The same sum for a node is the log-odds that the mover wins.
-    pub(super) of_node: [f32; NODE_FEATURES],
-    /// By these, the log of the proof number falls with those log-odds, and that of the disproof
-    /// number rises with them, with the log of the moves left, and outright.
-    pub(super) proof: f32,
-    pub(super) disproof: f32,
-    pub(super) breadth: f32,
-    pub(super) bias: f32,
+pub(super) struct Tuning {
+    /// A proof number is the size of the proof to the power `size`, over its chance to the power
+    /// `doubt`. So is a disproof number.
+    pub(super) size: f32,
+    pub(super) doubt: f32,
+    /// A move that is `n` times less likely to win than the best looks dearer by `n` to the power
+    /// `untried` until it is examined, and by `n` to the power `handicap` for good.
+    pub(super) untried: f32,
+    pub(super) handicap: f32,
+    /// The log of how much dearer every move looks until it is examined.
+    pub(super) reluctance: f32,
+    /// [`Prover::slack`](plyscope_solvers::proof_number::Prover::slack).
+    pub(super) slack: f32,
 }
 
-#[inline(always)]
-fn log(count: usize) -> f32 {
-    ln((count + 1) as f32)
+#[derive(Clone, Copy, Default)]
+struct Ranked {
+    cell: u16,
+    /// The log of how much less likely it is to win than the best move.
+    gap: u8,
+    /// Minus the log of its share in the proof of a loss.
+    share: u8,
 }
 
-#[inline(always)]
-fn dot<const N: usize>(features: [f32; N], weights: &[f32; N]) -> f32 {
-    features.iter().zip(weights).map(|(feature, weight)| feature * weight).sum()
-}
-
-/// What a stone on `cell` would do for the owner of `connections`.
-#[inline(always)]
-fn stone_features<B: Bits>(connections: &Connections<B>, cell: usize) -> [f32; STONE_FEATURES] {
-    let (partners, edges) = (connections.partners(cell), connections.edges());
-    let (mut strengths, mut meetings, mut threats, mut gains) = ([0.0_f32; 2], [0; 2], 0, 0);
-    for end in 0..2 {
-        meetings[end] = (partners & connections.partners(edges[end ^ 1])).count();
-        if let Some(carrier) = connections.smallest(edges[end], cell) {
-            strengths[end] = 8.0 / (8 + carrier.count()) as f32;
-            threats += meetings[end];
-            gains += (partners & !connections.partners(edges[end])).count();
-        }
-    }
-    [
-        // How firmly it is connected to the edges: the weaker and the stronger.
-        strengths[0].min(strengths[1]),
-        strengths[0].max(strengths[1]),
-        // The cells and the groups that it is connected to.
-        log((partners & connections.empty).count()),
-        (partners & connections.groups).count() as f32,
-        // The partners that it shares with one edge while connected to the other, and those that
-        // it shares with the edge that has fewer.
-        log(threats),
-        log(meetings[0].min(meetings[1])),
-        // The points that it would newly connect to an edge.
-        log(gains),
-        log(connections.fillin[cell].captured.count()),
-        log(connections.fillin[cell].dead.count()),
-    ]
-}
-
-/// The moves of one node with their scores, the best first.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Ranking {
-    pub(super) moves: Vec<(f32, usize)>,
-    intrusions: Vec<usize>,
+    /// The node's own.
+    pub(super) numbers: Numbers,
+    ranked: [Ranked; RANKED],
+    /// What stands for each of the other moves.
+    rest: Ranked,
+}
+
+/// A move with its outputs [`Output::Wins`] and [`Output::Resists`].
+#[derive(Clone, Copy)]
+pub(super) struct Scored {
+    pub(super) cell: usize,
+    wins: f32,
+    resists: f32,
+}
+
+/// Makes `moves` the open moves of a graph that the network has been run on, the best first.
+#[inline(always)]
+pub(super) fn score(network: &Network, graph: &Graph, pass: &Pass, moves: &mut Vec<Scored>) {
+    moves.clear();
+    moves.extend(graph.open.iter().map(|&place| Scored {
+        cell: graph.cells[place],
+        wins: network.read(Output::Wins, &pass.states[place]),
+        resists: network.read(Output::Resists, &pass.states[place]),
+    }));
+    moves.sort_by(|one, other| other.wins.total_cmp(&one.wins));
 }
 
 impl Ranking {
     #[inline(always)]
-    pub(super) fn rank<B: Bits>(
-        &mut self,
-        weights: &Weights,
-        mine: &Connections<B>,
-        theirs: &Connections<B>,
-        moves: B,
-        hints: B,
-    ) {
-        self.intrusions.clear();
-        self.intrusions.resize(B::CAPACITY, 0);
-        for edge in theirs.edges() {
-            for partner in theirs.partners(edge).cells() {
-                let worth = if theirs.groups.has(partner) { 4 } else { 1 };
-                for cell in (theirs.core(edge, partner) & moves).cells() {
-                    self.intrusions[cell] += worth;
-                }
-            }
-        }
-        self.moves.clear();
-        for cell in moves.cells() {
-            let score = dot(self.move_features(mine, theirs, cell), &weights.of_move);
-            self.moves.push((score + weights.hint * f32::from(hints.has(cell)), cell));
-        }
-        self.sort();
-    }
-
-    fn sort(&mut self) {
-        self.moves.sort_by(|one, other| other.0.total_cmp(&one.0));
-    }
-
-    /// The features of one of the moves that have just been ranked.
-    #[inline(always)]
-    pub(super) fn move_features<B: Bits>(
-        &self,
-        mine: &Connections<B>,
-        theirs: &Connections<B>,
-        cell: usize,
-    ) -> [f32; MOVE_FEATURES] {
-        let mut features = [log(self.intrusions[cell]); MOVE_FEATURES];
-        for (part, side) in features.as_chunks_mut().0.iter_mut().zip([mine, theirs]) {
-            *part = stone_features(side, cell);
-        }
-        features
-    }
-
-    /// The features of a node that has just been ranked and has `choices` moves left.
-    pub(super) fn node_features<B: Bits>(
-        &self,
-        mine: &Connections<B>,
-        theirs: &Connections<B>,
-        choices: usize,
-    ) -> [f32; NODE_FEATURES] {
-        let reaches = |connections: &Connections<B>| {
-            connections.edges().map(|edge| connections.partners(edge))
+    pub(super) fn new(network: &Network, pass: &Pass, moves: &[Scored], tuning: &Tuning) -> Self {
+        let log_odds = network.read(Output::LogOdds, &pass.mean);
+        let number = |size, log_odds: f32| {
+            let log = tuning.size * network.read(size, &pass.mean);
+            exp((log + tuning.doubt * ln(1.0 + exp(-log_odds))).clamp(0.0, 30.0))
         };
-        let ([near, far], [left, right]) = (reaches(mine), reaches(theirs));
-        [
-            1.0,
-            // The points that each side's edges are connected to: the weaker, the stronger and both.
-            log(near.count().min(far.count())),
-            log(near.count().max(far.count())),
-            log(left.count().min(right.count())),
-            log(left.count().max(right.count())),
-            log((near & far).count()),
-            log((left & right).count()),
-            log(mine.empty.count() - 1),
-            log(choices),
-            self.moves.first().map_or(0.0, |best| best.0),
-        ]
+        let numbers = Numbers {
+            proof: number(Output::SizeOfWin, log_odds),
+            disproof: number(Output::SizeOfLoss, -log_odds),
+        };
+        let most = moves.iter().fold(f32::MIN, |most, scored| most.max(scored.resists));
+        let weight = |moves: &[Scored]| moves.iter().map(|it| exp(it.resists - most)).sum::<f32>();
+        let total = weight(moves);
+        let pack = |alike: &[Scored]| Ranked {
+            cell: alike[0].cell as u16,
+            gap: (PARTS * (moves[0].wins - alike[0].wins)) as u8,
+            share: (PARTS * ln(total * alike.len() as f32 / weight(alike))) as u8,
+        };
+        let mut ranked = [Ranked::default(); RANKED];
+        ranked.iter_mut().zip(moves.chunks(1)).for_each(|(place, one)| *place = pack(one));
+        let rest = if moves.len() > RANKED { pack(&moves[RANKED..]) } else { Ranked::default() };
+        Self { numbers, ranked, rest }
     }
-}
 
-impl Weights {
-    /// The first numbers of a node with these `features`, and `choices` moves.
-    pub(super) fn initial_numbers(
-        &self,
-        features: [f32; NODE_FEATURES],
-        choices: usize,
-    ) -> Numbers {
-        let log_odds = dot(features, &self.of_node);
-        let breadth = self.breadth * log(choices.saturating_sub(1));
-        let power = |exponent: f32| exp(exponent.clamp(-7.0, 14.0));
-        Numbers {
-            proof: power(-self.proof * log_odds),
-            disproof: power(self.disproof * log_odds + breadth + self.bias),
-        }
+    /// A spare place holds cell 0, but comes after every open move has been given.
+    fn in_order<B: Bits>(&self, mut open: B) -> impl Iterator<Item = Ranked> {
+        let mut ranked = self.ranked.iter().copied();
+        std::iter::from_fn(move || {
+            let other = || Some(Ranked { cell: open.cells().next()? as u16, ..self.rest });
+            let next = ranked.find(|next| open.has(next.cell.into())).or_else(other)?;
+            open = open ^ B::bit(next.cell.into());
+            Some(next)
+        })
+    }
+
+    /// The cells of `open`, the best first.
+    pub(super) fn cells<B: Bits>(&self, open: B) -> impl Iterator<Item = u32> {
+        self.in_order(open).map(|ranked| ranked.cell.into())
+    }
+
+    /// What each of those is taken for.
+    pub(super) fn guesses<B: Bits>(&self, open: B, tuning: Tuning) -> impl Iterator<Item = Guess> {
+        self.in_order(open).map(move |Ranked { gap, share, .. }| {
+            let (gap, share) = (f32::from(gap) / PARTS, f32::from(share) / PARTS);
+            let numbers = Numbers {
+                proof: self.numbers.disproof * exp(-share),
+                disproof: self.numbers.proof * exp(tuning.untried * gap + tuning.reluctance),
+            };
+            Guess { numbers, handicap: exp(tuning.handicap * gap) }
+        })
     }
 }

@@ -17,7 +17,7 @@ mod worker;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use plyscope_core::{Error, Monitor, Move, Result, Score};
-pub use prover::{Finding, Numbers, Prover};
+pub use prover::{Finding, Guess, Numbers, Prover};
 use table::Table;
 use worker::Worker;
 

@@ -40,6 +40,18 @@ pub trait Prover: Send + Sync + 'static {
     /// The moves left in a plan, the likeliest to win first.
     fn moves(&self, plan: &Self::Plan) -> impl Iterator<Item = Move>;
 
+    /// What is expected of each of those moves, in their order. With good guesses the search
+    /// examines few children besides those of its proof.
+    fn guesses(&self, plan: &Self::Plan) -> impl Iterator<Item = Guess> {
+        self.moves(plan).map(|_| Guess { numbers: Numbers::UNIT, handicap: 1.0 })
+    }
+
+    /// A child is searched until it is this many times as dear as its best sibling, which saves
+    /// trips up and down the tree.
+    fn slack(&self) -> f32 {
+        1.25
+    }
+
     /// The node after a move of its plan.
     fn play(&self, node: &Self::Node, play: Move) -> Self::Node;
 
@@ -100,6 +112,15 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// What a node counts as until it has been examined.
+    /// One node's work each way.
     pub const UNIT: Self = Self { proof: 1.0, disproof: 1.0 };
+}
+
+/// What is expected of a move.
+#[derive(Clone, Copy, Debug)]
+pub struct Guess {
+    /// What its child counts as until it has been examined. Both are above 0.
+    pub numbers: Numbers,
+    /// How many times dearer than its numbers say a win by this move looks, from 1 up.
+    pub handicap: f32,
 }

@@ -3,16 +3,13 @@
 use plyscope_core::{Monitor, Move};
 
 use super::table::{Record, Table};
-use super::{Finding, Numbers, Prover};
+use super::{Finding, Guess, Numbers, Prover};
 
 /// Steps between looks at the budget and at what other threads have settled.
 const POLL_STEPS: u32 = 8;
-/// Only the first move of a plan and one in this many more are in focus. The rest come in as those
-/// are refuted, so that a node with many poor moves does not look hard to disprove.
+/// Only the first move of a plan and one in this many more are in focus. The rest count as guessed,
+/// and come in as those are refuted.
 const FOCUS: usize = 4;
-/// A child is searched until it is this many times as dear as its best sibling, which saves trips
-/// up and down the tree.
-const SLACK: f32 = 1.25;
 /// A child's limits exceed its numbers by at least this factor, so that rounding cannot stall it.
 const MIN_GROWTH: f32 = 1.01;
 /// Numbers are capped here, far enough below the unlimited root's for no sum to reach those.
@@ -30,10 +27,10 @@ struct Branch<P: Prover> {
 }
 
 impl<P: Prover> Branch<P> {
-    fn numbers(&self) -> Numbers {
+    fn numbers(&self, guess: Guess) -> Numbers {
         match self.record {
             Some(Record { finding: Finding::Open(_, numbers), .. }) => numbers,
-            _ => Numbers::UNIT,
+            _ => guess.numbers,
         }
     }
 
@@ -161,26 +158,31 @@ impl<'a, P: Prover> Worker<'a, P> {
         limits: Numbers,
     ) -> Option<Choice> {
         let width = self.focus(node, record, first)?;
-        let Finding::Open(_, numbers) = &mut record.finding else { return None };
-        let (mut best, mut least, mut second) = (first, f32::INFINITY, f32::INFINITY);
+        let Finding::Open(plan, numbers) = &mut record.finding else { return None };
+        let (mut best, mut least, mut second) = (None, f32::INFINITY, f32::INFINITY);
         *numbers = Numbers { proof: MAX_NUMBER, disproof: 0.0 };
-        for at in first..first + width {
-            let child = self.branches[at].numbers();
-            numbers.proof = numbers.proof.min(child.disproof);
-            numbers.disproof = (numbers.disproof + child.proof).min(MAX_NUMBER);
-            let cost = child.disproof * self.branches[at].crowding();
+        let mut guesses = self.prover.guesses(plan);
+        for (at, guess) in (first..first + width).zip(&mut guesses) {
+            let child = self.branches[at].numbers(guess);
+            let dearness = (child.disproof * guess.handicap).min(MAX_NUMBER);
+            numbers.proof = numbers.proof.min(dearness);
+            numbers.disproof += child.proof;
+            let cost = dearness * self.branches[at].crowding();
             if cost < least {
-                (best, second, least) = (at, least, cost);
+                (best, second, least) = (Some((at, child, guess.handicap)), least, cost);
             } else {
                 second = second.min(cost);
             }
         }
+        let unseen: f32 = guesses.map(|guess| guess.numbers.proof).sum();
+        numbers.disproof = (numbers.disproof + unseen).min(MAX_NUMBER);
         if numbers.proof >= limits.proof || numbers.disproof >= limits.disproof {
             return None;
         }
-        let (child, crowding) = (self.branches[best].numbers(), self.branches[best].crowding());
+        let (best, child, handicap) = best.expect("each move has a guess");
         let proof = limits.disproof - numbers.disproof + child.proof;
-        let disproof = limits.proof.min(second * SLACK / crowding);
+        let rival = second * self.prover.slack() / self.branches[best].crowding();
+        let disproof = limits.proof.min(rival) / handicap;
         let limits = Numbers {
             proof: proof.max(child.proof * MIN_GROWTH),
             disproof: disproof.max(child.disproof * MIN_GROWTH),

@@ -85,9 +85,9 @@ impl<B: Bits> Carriers<B> {
 
     /// The OR rule: semi connections with no cell in common make a full one. The AND rule needs
     /// disjoint carriers, so after finding one this looks for one that avoids each of its cells, and
-    /// then each pair of cells if `depth` is 2. Returns whether any was added.
+    /// then each pair of cells. Returns whether any was added.
     #[inline(always)]
-    pub(super) fn unite(&mut self, semis: &[B], overlap: Overlap<B>, depth: usize) -> bool {
+    pub(super) fn unite(&mut self, semis: &[B], overlap: Overlap<B>) -> bool {
         const DEEPEST: usize = 2;
         // At each level: the cells avoided, those that deeper levels may add, those still to try.
         let (mut levels, mut height) = ([(B::EMPTY, B::EMPTY, B::EMPTY); DEEPEST], 0);
@@ -106,7 +106,7 @@ impl<B: Bits> Carriers<B> {
                     grew |= self.insert(carrier);
                     carrier
                 };
-                if height < depth.min(DEEPEST) {
+                if height < DEEPEST {
                     levels[height] = (avoided, allowed, carrier & allowed & !overlap.required);
                     height += 1;
                 }

@@ -38,14 +38,8 @@ impl<B: Bits> Connections<B> {
         let mut grew =
             self.through_groups(point, other, meetings & changed & self.groups, &mut full);
 
-        // Two empty cells are most of the pairs and the least use, so they get less effort.
-        let is_minor = one.cell.any() && two.cell.any();
-        let (keys, overlap, depth) = if is_minor {
-            (meetings & (one.touching | two.touching), Overlap::default(), 1)
-        } else {
-            (meetings, self.overlap(if one.cell.any() { point } else { other }, B::EMPTY), 2)
-        };
-        let keys = self.promising(point, other, keys & self.empty, overlap.cells);
+        let overlap = self.overlap(if one.cell.any() { point } else { other }, B::EMPTY);
+        let keys = self.promising(point, other, meetings & self.empty, overlap.cells);
         self.semi_count = 0;
         self.through_keys(point, other, keys & changed, &full);
         if self.semi_count > 0 {
@@ -53,11 +47,7 @@ impl<B: Bits> Connections<B> {
             let semis = &self.semis[..self.semi_count];
             let shared = common(semis);
             if !(shared & !overlap.cells).any() {
-                grew |= full.unite(
-                    semis,
-                    if shared.any() { overlap } else { Overlap::default() },
-                    depth,
-                );
+                grew |= full.unite(semis, if shared.any() { overlap } else { Overlap::default() });
             }
         }
         if grew {

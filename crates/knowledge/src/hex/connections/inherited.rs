@@ -7,7 +7,7 @@ use super::Connections;
 use crate::hex::geometry::Stones;
 
 /// Positions whose connections are kept, on a board of one word. Larger ones keep fewer.
-const KEPT: usize = 128;
+const KEPT: usize = 256;
 
 /// One player's connections in one position, packed.
 #[derive(Default)]

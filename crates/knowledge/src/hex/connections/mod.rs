@@ -102,6 +102,12 @@ impl<B: Bits> Connections<B> {
         self.points[point].partners
     }
 
+    /// Those that need no carrier.
+    #[inline(always)]
+    pub(super) fn touching(&self, point: usize) -> B {
+        self.points[point].touching
+    }
+
     /// The cells that every full connection from `point` to one of its partners needs.
     #[inline(always)]
     pub(super) fn core(&self, point: usize, partner: usize) -> B {
