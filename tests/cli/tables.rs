@@ -49,3 +49,16 @@ fn alpha_beta_confirms_the_measures_of_the_misere_conjecture() {
     }
     assert_eq!(confirmed, 30);
 }
+
+/// Henderson, Arneson and Hayward's result, from the regression tests of their program, benzene.
+#[test]
+fn the_openings_of_hex_8x8_are_the_published_ones() {
+    let published = "a5 a7 a8 b3 b4 b5 b6 b7 c3 c4 c5 c6 d3 d4 d5 d6";
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/results/full/shishido-hex/openings.csv");
+    let rows = csv::Reader::from_path(path).unwrap().into_records().flatten();
+    // A half turn gives the other columns.
+    let won = rows.filter(|row| &row[1] == "8x8" && &row[2] < "e" && &row[3] == "1");
+    let mut winning: Vec<String> = won.map(|row| row[2].to_string()).collect();
+    winning.sort();
+    assert_eq!(winning.join(" "), published);
+}
