@@ -20,6 +20,8 @@ const OF_SIDE: usize = OF_BOTH_EDGES + 2 * OF_EDGE;
 pub(super) const FEATURES: usize = GENERAL + 2 * OF_SIDE;
 /// For each player, the cells that touch and the other ones that are connected.
 pub(super) const RELATIONS: usize = 4;
+/// The count that makes a feature about 1.
+const FULL: f32 = 7.0;
 
 /// What the search has found out about a node's moves.
 #[derive(Clone, Copy)]
@@ -44,9 +46,9 @@ pub(super) struct Graph {
     starts: Vec<u32>,
 }
 
-/// Working space for [`Graph::draw`].
+/// Working space for [`Graph::build`].
 #[derive(Default)]
-pub(super) struct Easel {
+pub(super) struct Scratch {
     circuit: Circuit,
     places: Vec<u16>,
 }
@@ -69,19 +71,19 @@ impl Graph {
 
     /// Makes this the graph of a node with the connections of the mover and of the opponent.
     #[inline(always)]
-    pub(super) fn draw<B: Bits>(
+    pub(super) fn build<B: Bits>(
         &mut self,
-        easel: &mut Easel,
+        scratch: &mut Scratch,
         sides: [&Connections<B>; 2],
         choices: Choices<B>,
     ) {
         let empty = sides[0].empty;
         self.cells.clear();
         self.cells.extend(empty.cells());
-        easel.places.resize(B::CAPACITY, 0);
-        (0..).zip(&self.cells).for_each(|(place, &cell)| easel.places[cell] = place);
+        scratch.places.resize(B::CAPACITY, 0);
+        (0..).zip(&self.cells).for_each(|(place, &cell)| scratch.places[cell] = place);
         self.open.clear();
-        self.open.extend(choices.open.cells().map(|cell| usize::from(easel.places[cell])));
+        self.open.extend(choices.open.cells().map(|cell| usize::from(scratch.places[cell])));
 
         self.related.clear();
         self.starts.clear();
@@ -90,7 +92,7 @@ impl Graph {
         for &cell in &self.cells {
             for side in sides {
                 for set in [side.touching(cell), side.partners(cell) ^ side.touching(cell)] {
-                    self.related.extend((set & empty).cells().map(|other| easel.places[other]));
+                    self.related.extend((set & empty).cells().map(|other| scratch.places[other]));
                     self.starts.push(self.related.len() as u32);
                 }
             }
@@ -109,7 +111,7 @@ impl Graph {
             self.features.push(features);
         }
         for (side, connections) in sides.into_iter().enumerate() {
-            self.describe(easel, connections, GENERAL + side * OF_SIDE);
+            self.describe(scratch, connections, GENERAL + side * OF_SIDE);
         }
         // Counts matter by their ratios.
         for feature in self.features.as_flattened_mut() {
@@ -119,9 +121,14 @@ impl Graph {
 
     /// Writes one player's features, from the index `first` on.
     #[inline(always)]
-    fn describe<B: Bits>(&mut self, easel: &mut Easel, connections: &Connections<B>, first: usize) {
-        let (circuit, edges) = (&mut easel.circuit, connections.edges());
-        circuit.solve(connections, &self.cells, &easel.places);
+    fn describe<B: Bits>(
+        &mut self,
+        scratch: &mut Scratch,
+        connections: &Connections<B>,
+        first: usize,
+    ) {
+        let (circuit, edges) = (&mut scratch.circuit, connections.edges());
+        circuit.solve(connections, &self.cells, &scratch.places);
         let reaches = edges.map(|edge| connections.partners(edge));
         for (place, (features, &cell)) in self.features.iter_mut().zip(&self.cells).enumerate() {
             let (both, each) = features[first..first + OF_SIDE].split_at_mut(OF_BOTH_EDGES);
@@ -156,16 +163,13 @@ impl Graph {
             for partner in reaches[end].cells() {
                 let worth = if connections.groups.has(partner) { 4.0 } else { 1.0 };
                 for cell in connections.core(edge, partner).cells() {
-                    let features = &mut self.features[usize::from(easel.places[cell])];
+                    let features = &mut self.features[usize::from(scratch.places[cell])];
                     features[first + OF_BOTH_EDGES + end * OF_EDGE] += worth;
                 }
             }
         }
     }
 }
-
-/// The count that makes a feature about 1.
-const FULL: f32 = 7.0;
 
 #[inline(always)]
 fn size<B: Bits>(set: B) -> f32 {

@@ -13,7 +13,7 @@ use plyscope_rules::hex::{Hex, Position};
 use super::connections::{Connections, EdgeStatus, Snapshots, Win, common, small_union};
 use super::fitted::TUNING;
 use super::geometry::{Filled, Geometry, Stones, split, with};
-use super::graph::{Choices, Easel, Graph};
+use super::graph::{Choices, Graph, Scratch};
 use super::lemmas::Lemmas;
 use super::network::{Network, Output, Pass, TRAINED};
 use super::pairing::Pairings;
@@ -60,7 +60,7 @@ pub(super) struct Memory<B> {
     threats: Vec<B>,
     /// The last node that was left open, and what the network made of it.
     pub(super) graph: Graph,
-    easel: Easel,
+    scratch: Scratch,
     pass: Pass,
     scored: Vec<Scored>,
 }
@@ -195,7 +195,7 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
             open = open & !mine.fillin[refuted].all();
         }
         let choices = Choices { must_play, reversible, open, hints };
-        memory.graph.draw(&mut memory.easel, [mine, theirs], choices);
+        memory.graph.build(&mut memory.scratch, [mine, theirs], choices);
         self.network.run(&memory.graph, &mut memory.pass);
         ranking::score(&self.network, &memory.graph, &memory.pass, &mut memory.scored);
         for &Scored { cell, .. } in &memory.scored {
@@ -231,7 +231,7 @@ impl<B: Bits, C: Cpu> Prover for Normal<B, C> {
             wins: Vec::new(),
             threats: Vec::new(),
             graph: Graph::default(),
-            easel: Easel::default(),
+            scratch: Scratch::default(),
             pass: Pass::default(),
             scored: Vec::new(),
         }

@@ -7,7 +7,7 @@ use plyscope_core::cpu::{Avx2, Cpu, Portable};
 use plyscope_core::{Monitor, Result};
 use plyscope_rules::hex::{Hex, Position};
 use plyscope_solvers::Engine;
-use plyscope_solvers::proof_number::ProofNumber;
+use plyscope_solvers::proof_number::{Finding, ProofNumber, Prover};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -29,9 +29,10 @@ const KNOBS: [Knob<Tuning>; 6] = [
     |it, way| it.slack = (it.slack + 0.25 * way as f32).max(1.0),
 ];
 
-/// The positions have this many random stones on 8x8, and the network expects proofs of this size.
-const STONES: usize = 4;
-const HARDNESS: Range<f32> = 100.0..500.0;
+/// The positions have one of these numbers of random stones on 7x7, and the smaller of their first
+/// numbers is at least this.
+const STONES: Range<usize> = 2..4;
+const LEAST_NUMBER: f32 = 100.0;
 const POSITIONS: usize = 50;
 const TABLE_BYTES: usize = 16 << 20;
 
@@ -46,14 +47,21 @@ pub(crate) fn source(seed: u64, monitor: &Monitor) -> Result<String> {
 fn fit(cpu: impl Cpu, seed: u64, monitor: &Monitor) -> Result<Tuning> {
     // Another stream than the network's, which has the same seed.
     let mut random = ChaCha8Rng::seed_from_u64(!seed);
-    let game = Hex::<u64>::new(8, 8)?;
+    let game = Hex::<u64>::new(7, 7)?;
     let prover = |tuning| Normal::new(&game, cpu).steered_by(TRAINED.clone(), tuning);
     let solve = |tuning, position: &Position<u64>| {
         ProofNumber::new(prover(tuning), TABLE_BYTES)?.test(position, 1, monitor).map(drop)
     };
-    let drawn = std::iter::repeat_with(|| *random_line(&game, random.random(), STONES).last());
-    let fitting = drawn.filter(|position| HARDNESS.contains(&prover(START).hardness(position)));
-    let positions: Vec<_> = fitting.take(POSITIONS).collect();
+    let drawn = std::iter::repeat_with(|| {
+        let stones = random.random_range(STONES);
+        *random_line(&game, random.random(), stones).last()
+    });
+    let judge = prover(START);
+    let is_fit = |position: &Position<u64>| {
+        let finding = judge.examine(&mut judge.new_memory(), &judge.enter(position, 1));
+        matches!(finding, Finding::Open(_, it) if it.proof.min(it.disproof) >= LEAST_NUMBER)
+    };
+    let positions: Vec<_> = drawn.filter(is_fit).take(POSITIONS).collect();
     let cost =
         |&tuning: &Tuning| mean_nodes(&positions, monitor, |position| solve(tuning, position));
     descend(START, &KNOBS, 1, cost, monitor)
