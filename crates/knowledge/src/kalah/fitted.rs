@@ -20,21 +20,3 @@ pub(super) const SIZING: Sizing = Sizing {
     for_48_seeds: 17,
     twelfths_a_seed: 8,
 };
-
-#[rustfmt::skip]
-pub(super) const SIMPLE_TUNING: Tuning = Tuning {
-    cost_weight: 0.15,
-    odds_weight: 0.08,
-    unshared: 0.85,
-    look_from: 6.5,
-    plies_a_log_cost: 1.0,
-    close_ranks: 600,
-    least_refined: 1.0,
-    hopeless: -3.0,
-};
-
-#[rustfmt::skip]
-pub(super) const SIMPLE_SIZING: Sizing = Sizing {
-    for_48_seeds: 17,
-    twelfths_a_seed: 8,
-};

@@ -24,10 +24,9 @@ use plyscope_rules::kalah::{Kalah, Position, Row, Rule};
 use database::Database;
 pub use fit::{fit_ordering, ordering_names};
 use index::Index;
-use ordering::{Guide, Tuning};
+use ordering::Guide;
 use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::{Bounds, Engine, Resources};
-use sizing::Sizing;
 use tree::Tree;
 
 /// All that the value of a board depends on.
@@ -43,13 +42,6 @@ impl Variant {
     fn is_narrow(self) -> bool {
         self.pits <= 8
     }
-
-    fn fitted(self) -> (Tuning, Sizing) {
-        match self.rule {
-            Rule::Simple => (fitted::SIMPLE_TUNING, fitted::SIMPLE_SIZING),
-            _ => (fitted::TUNING, fitted::SIZING),
-        }
-    }
 }
 
 /// The engine for `game`, or for its misère form. It solves any position of the game, with an
@@ -63,7 +55,7 @@ pub fn engine(
 ) -> Result<Box<dyn Engine<Position>>> {
     let variant = Variant { pits: game.pits(), rule: game.rule(), misere };
     let index = Arc::new(Index::new(variant.pits));
-    let wanted = variant.fitted().1.wanted(root.board().seeds());
+    let wanted = fitted::SIZING.wanted(variant.rule, root.board().seeds());
     let seeds = sizing::allowed(&index, wanted, resources.memory);
     let database =
         match Database::obtain(variant, &index, seeds, resources.cache_dir.as_deref(), monitor) {

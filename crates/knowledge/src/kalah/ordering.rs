@@ -7,7 +7,7 @@ use plyscope_rules::kalah::{MAX_PITS, Row};
 
 use super::network::{Forecast, Network, Task};
 use super::tree::{Node, Tree};
-use super::{Variant, weights};
+use super::{Variant, fitted, weights};
 use crate::rough::{chance, exp, ln};
 use plyscope_solvers::alpha_beta::Child;
 
@@ -67,14 +67,7 @@ impl<R: Row, C: Cpu> Guide<R, C> {
     pub(super) fn new(tree: Tree<R>, variant: Variant, assumed_horizon: usize, cpu: C) -> Self {
         let (network, assumed_horizon) =
             (weights::of(variant).map(Network::from_bytes), assumed_horizon as u8);
-        Self {
-            tree,
-            network,
-            assumed_horizon,
-            tuning: variant.fitted().0,
-            look_ahead_nodes: 0,
-            cpu,
-        }
+        Self { tree, network, assumed_horizon, tuning: fitted::TUNING, look_ahead_nodes: 0, cpu }
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! How large a database a position is worth, and how much of it the memory allows.
 
+use plyscope_rules::kalah::Rule;
+
 use super::database::{Database, MAX_SEEDS};
 use super::index::Index;
 
@@ -12,8 +14,9 @@ pub(super) struct Sizing {
 
 impl Sizing {
     /// The seeds of the database that solves a board of `seeds` soonest, building included.
-    pub(super) fn wanted(self, seeds: u8) -> usize {
-        let seeds = i32::from(seeds);
+    pub(super) fn wanted(self, rule: Rule, seeds: u8) -> usize {
+        // Without captures a game is longer, as if it had more seeds.
+        let seeds = i32::from(seeds) * if rule == Rule::Simple { 5 } else { 4 } / 4;
         let on_the_line = self.for_48_seeds + (self.twelfths_a_seed * (seeds - 48)).div_euclid(12);
         (on_the_line.max(seeds / 4) as usize).min(MAX_SEEDS)
     }
