@@ -17,9 +17,8 @@ mod task;
 use std::ffi::OsString;
 
 use plyscope_catalog::Catalog;
+use plyscope_commit::COMMIT;
 use pyo3::prelude::*;
-
-const COMMIT: Option<&str> = option_env!("PLYSCOPE_COMMIT");
 
 /// Runs the `plyscope` command, and gives its exit status.
 #[pyfunction]

@@ -1,5 +1,4 @@
-//! Tells `reproduce-tables` which commit it is built from, for the manifest. The Python package uses
-//! this script too. It sits at the top so that a new commit rebuilds only the thinnest crates.
+//! Asks git for the commit.
 
 use std::process::Command;
 
@@ -20,6 +19,8 @@ fn watch(path: &str) {
 /// `None` for a copy of the source that git does not track.
 fn commit() -> Option<String> {
     git(&["ls-files", "--error-unmatch", "build.rs"])?;
+    std::env::set_current_dir("../..").ok()?;
+    SOURCES.into_iter().for_each(watch);
     let log = git(&["rev-parse", "--git-path", "logs/HEAD"])?;
     watch(&log);
     let changes = git(&[&["status", "--porcelain", "--"][..], &SOURCES].concat())?;
@@ -27,10 +28,6 @@ fn commit() -> Option<String> {
 }
 
 fn main() {
-    if env!("CARGO_PKG_NAME") != "plyscope" {
-        std::env::set_current_dir("../..").expect("the crate is in the workspace");
-    }
-    SOURCES.into_iter().for_each(watch);
     if let Some(commit) = commit() {
         println!("cargo::rustc-env=PLYSCOPE_COMMIT={commit}");
     }
