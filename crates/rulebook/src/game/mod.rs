@@ -229,13 +229,13 @@ impl<B: Word> Game for Rulebook<B> {
     fn count_sequences(&self, position: &Position<B>, depth: u32) -> u64 {
         match depth {
             0 => 1,
-            1 => self.0.program.run(|machine| machine.generate(position).count() as u64),
+            1 => self.0.program.run(|machine| machine.count_moves(position) as u64),
             _ => self.0.program.run(|machine| {
                 let mut count = 0;
                 self.moves(position, |legal| {
                     let next = machine.play(position, legal);
                     count += match depth {
-                        2 => machine.generate(&next).count() as u64,
+                        2 => machine.count_moves(&next) as u64,
                         _ => self.count_sequences(&next, depth - 1),
                     };
                 });

@@ -19,11 +19,28 @@ use crate::model::terms::{BOARD, Id, NONE, Op, Term, Terms};
 type Ready = FxHashSet<Id>;
 
 pub(super) fn lower<B: Word>(model: &Model) -> Program<B> {
+    let mut lowering = lowering(model, &model.terms);
+    lowering.program.sides =
+        [Player::FIRST, Player::SECOND].map(|player| lowering.side(player)).into();
+    lowering.program
+}
+
+pub(super) fn query<B: Word>(
+    model: &Model,
+    terms: &Terms,
+    results: &[Id],
+) -> (Program<B>, Vec<Formula<B>>) {
+    let (mut lowering, mut ready) = (lowering(model, terms), Ready::default());
+    let formulas = results.iter().map(|&id| lowering.formula(id, &mut ready)).collect();
+    (lowering.program, formulas)
+}
+
+fn lowering<'a, B: Word>(model: &'a Model, terms: &Terms) -> Lowering<'a, B> {
     let leaves: usize = model.sides.iter().map(|side| side.moves.leaves().len()).sum();
     let bits = |count: usize| count.next_power_of_two().ilog2();
     let mut lowering = Lowering {
         model,
-        terms: model.terms.clone(),
+        terms: terms.clone(),
         registers: FxHashMap::default(),
         codes: FxHashMap::default(),
         program: Program::new(
@@ -43,9 +60,7 @@ pub(super) fn lower<B: Word>(model: &Model) -> Program<B> {
     {
         lowering.registers.insert(input, slot as Register);
     }
-    lowering.program.sides =
-        [Player::FIRST, Player::SECOND].map(|player| lowering.side(player)).into();
-    lowering.program
+    lowering
 }
 
 struct Lowering<'a, B> {

@@ -1,6 +1,6 @@
 //! Runs a program: lists moves in batches, plays them and scores the end.
 
-use plyscope_core::{Move, Random, Score};
+use plyscope_core::{Error, Move, Random, Score};
 
 use super::code::{Register, Registers};
 use super::{Block, Formula, Next, PASS, Program, Word};
@@ -176,10 +176,11 @@ impl<B: Word> Machine<'_, B> {
             Next::Direct(branch) => self.one_move(code + branch),
             Next::Numbered(branch) => {
                 let number = self.frame.numbered;
-                assert!(
-                    (number as usize) < MAX_MOVES,
-                    "a position is past the limit of {MAX_MOVES} moves"
-                );
+                if number as usize == MAX_MOVES {
+                    // `Game::moves` has no error to give, so the command's guard takes it.
+                    let cause = format!("a position is past the limit of {MAX_MOVES} moves");
+                    std::panic::resume_unwind(Box::new(Error::limit(cause)));
+                }
                 self.frame.numbered += 1;
                 self.one_move(number << self.program.layout.branch_bits | branch)
                     || self.frame.until == Until::Numbered(number)
@@ -251,6 +252,12 @@ impl<B: Word> Machine<'_, B> {
     pub(crate) fn generate(&mut self, position: &Position<B>) -> &mut Self {
         self.find(position, Until::Done);
         self
+    }
+
+    /// The number of legal moves. It leaves none to [`visit`](Self::visit).
+    #[inline(always)]
+    pub(crate) fn count_moves(&mut self, position: &Position<B>) -> usize {
+        self.generate(position).count()
     }
 
     #[inline(always)]
@@ -326,7 +333,7 @@ impl<B: Word> Machine<'_, B> {
     }
 
     #[inline(never)]
-    fn evaluate(
+    pub(super) fn evaluate(
         &mut self,
         formula: &Formula<B>,
         position: &Position<B>,

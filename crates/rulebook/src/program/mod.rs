@@ -14,6 +14,7 @@ mod code;
 pub(crate) mod kernels;
 mod lower;
 mod machine;
+mod query;
 mod word;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,6 +25,8 @@ pub(crate) use self::code::fold;
 use self::code::{Instruction, Register};
 pub use self::machine::Frames;
 pub(crate) use self::machine::MAX_MOVES;
+#[allow(unused_imports)] // Until the search's knowledge asks.
+pub(crate) use self::query::Query;
 pub use self::word::Word;
 use crate::model::Model;
 use crate::model::state::SLOTS;
