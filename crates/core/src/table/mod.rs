@@ -81,6 +81,12 @@ impl<K: Key> Table<K> {
         Ok(())
     }
 
+    /// The size of the part in use. The rest has not been touched.
+    pub fn bytes_in_use(&self) -> usize {
+        let buckets = self.blocks_in_use.load(Acquire) * self.block_buckets;
+        buckets * Bucket::<K>::WORDS * size_of::<u64>()
+    }
+
     /// Doubles the part in use if it is a third full. Other threads go on meanwhile, and at worst
     /// miss an entry that is on the move.
     pub fn grow_if_crowded(&self) {
