@@ -60,6 +60,7 @@ erase! {
     fn payoff(at: &AnyPosition, player: Player) -> Option<Score> = game.payoff(at.get(), player);
     fn standing(at: &AnyPosition) -> Option<Score> = game.standing(at.get());
     fn ending(at: &AnyPosition) -> &'static str = game.ending(at.get());
+    fn repetition_key(at: &AnyPosition) -> Option<u64> = game.repetition_key(at.get());
     fn canonical(at: &AnyPosition) -> AnyPosition = AnyPosition::new(game.canonical(at.get()));
     fn move_name(at: &AnyPosition, legal: Move) -> String = game.move_name(at.get(), legal);
     fn parse_move(at: &AnyPosition, text: &str) -> Result<Move> = game.parse_move(at.get(), text);

@@ -130,6 +130,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// A hash that every repetition of this position shares. A game that gives one promises that
+    /// [`adjudicate`](Self::adjudicate) ends no game at a position whose key is new, and is not
+    /// asked there. Without one it is asked after every move.
+    fn repetition_key(&self, _position: &Self::Position) -> Option<u64> {
+        None
+    }
+
     /// Builds any table that takes long, in a way that `monitor` can stop. The other methods must
     /// work without this call, which timed work makes first.
     fn prepare(&self, _monitor: &Monitor) -> Result<()> {
@@ -171,6 +178,17 @@ pub trait Game: Clone + Send + Sync + 'static {
         random: &mut Random,
     ) -> (Self::Position, usize) {
         random.play_until(self, position, limit, |_| false)
+    }
+
+    /// The end of the game in which `choose`, told the number of legal moves, gives the index of
+    /// each move. It is only for a game that can do that faster than by listing the moves, and that
+    /// has no running score, special rule or history. `None` must leave `choose` uncalled.
+    fn play_by_index(
+        &self,
+        _position: &Self::Position,
+        _choose: impl FnMut(usize) -> usize,
+    ) -> Option<Self::Position> {
+        None
     }
 }
 

@@ -32,6 +32,10 @@ impl<G: Game> Game for Misere<G> {
         self.0.adjudicate(positions, moves).map(|score| -score)
     }
 
+    fn repetition_key(&self, position: &G::Position) -> Option<u64> {
+        self.0.repetition_key(position)
+    }
+
     fn start(&self) -> G::Position {
         self.0.start()
     }
@@ -128,6 +132,14 @@ impl<G: Game> Game for Misere<G> {
         random: &mut Random,
     ) -> (G::Position, usize) {
         self.0.playout(from, limit, random)
+    }
+
+    fn play_by_index(
+        &self,
+        position: &G::Position,
+        choose: impl FnMut(usize) -> usize,
+    ) -> Option<G::Position> {
+        self.0.play_by_index(position, choose)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Moves as users type them.
 
-use crate::{Error, Game, Move, Result, Score};
+use crate::{Error, Game, Move, Repetitions, Result, Score};
 
 /// How many legal moves an error message lists.
 const LISTED_MOVES: usize = 24;
@@ -10,12 +10,13 @@ const LISTED_MOVES: usize = 24;
 pub struct Line<P> {
     positions: Vec<P>,
     moves: Vec<Move>,
+    repetitions: Repetitions,
 }
 
 impl<P> Line<P> {
     /// A line without moves.
     pub fn new(start: P) -> Self {
-        Self { positions: vec![start], moves: Vec::new() }
+        Self { positions: vec![start], moves: Vec::new(), repetitions: Repetitions::default() }
     }
 
     /// The position reached.
@@ -37,18 +38,23 @@ impl<P> Line<P> {
     pub fn push(&mut self, game: &impl Game<Position = P>, legal: Move) {
         self.positions.push(game.play(self.last(), legal));
         self.moves.push(legal);
+        self.repetitions.extend(game, &self.positions);
     }
 
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> Option<Move> {
         let undone = self.moves.pop()?;
         self.positions.pop();
+        self.repetitions.truncate(self.positions.len());
         Some(undone)
     }
 
     /// The final score for the player to move, by the last position or by the history.
     pub fn score(&self, game: &impl Game<Position = P>) -> Option<Score> {
-        game.score(self.last()).or_else(|| game.adjudicate(&self.positions, &self.moves))
+        match game.score(self.last()) {
+            None if self.repetitions.is_new(self.moves.len()) => None,
+            score => score.or_else(|| game.adjudicate(&self.positions, &self.moves)),
+        }
     }
 }
 

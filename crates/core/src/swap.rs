@@ -218,6 +218,10 @@ impl<G: Game> Game for Swap<G> {
         self.0.adjudicate(&inner, &moves)
     }
 
+    fn repetition_key(&self, position: &Self::Position) -> Option<u64> {
+        self.0.repetition_key(&position.inner)
+    }
+
     fn prepare(&self, monitor: &Monitor) -> Result<()> {
         self.0.prepare(monitor)
     }

@@ -22,6 +22,21 @@ pub struct View {
     /// Whether two players have exchanged sides, so that each plays the other's pieces.
     #[serde(default)]
     pub is_swapped: bool,
+    /// A sentence on the rules.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub summary: String,
+    /// Whether a move names a whole column or row of the grid, in place of one cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves_by: Option<Lane>,
+}
+
+/// A straight run of a grid's cells from edge to edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lane {
+    /// From top to bottom.
+    Column,
+    /// From left to right.
+    Row,
 }
 
 /// The arrangement of a view's places.
@@ -133,6 +148,8 @@ pub struct MoveView {
     /// The places that a player points at to make it, in order: a piece, where it goes, and where
     /// it then shoots. A pass has none.
     pub places: Vec<usize>,
+    /// What each of the places is, after "Pick": `where it goes`. It may be empty.
+    pub prompts: Vec<String>,
     /// Whether any order will do, as for the halves of a domino.
     pub is_unordered: bool,
     /// What it does besides, after the player's name: `captures 4 seeds`. Without one, the explorer
@@ -157,8 +174,17 @@ impl Place {
 impl View {
     /// A view without notes.
     pub fn new(layout: Layout, places: Vec<Place>) -> Self {
-        let (notes, sides, winning_line) = Default::default();
-        Self { layout, places, notes, sides, winning_line, is_swapped: false }
+        let (notes, sides, winning_line, summary) = Default::default();
+        Self {
+            layout,
+            places,
+            notes,
+            sides,
+            winning_line,
+            is_swapped: false,
+            summary,
+            moves_by: None,
+        }
     }
 
     /// A view without a board.

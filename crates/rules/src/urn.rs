@@ -37,6 +37,15 @@ impl Urn {
         let last = self.cells[self.left % ROOM];
         std::mem::replace(&mut self.cells[place], last).into()
     }
+
+    /// The cell of this index among those that are left, which keep their order.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, index: usize) -> usize {
+        let cell = self.cells[index];
+        self.cells.copy_within(index + 1..self.left, index);
+        self.left -= 1;
+        cell.into()
+    }
 }
 
 /// Checks a playout against a replay of the same draws by the game's own moves.
@@ -55,6 +64,14 @@ pub(crate) fn assert_playouts_replay<G: plyscope_core::Game, B: Bits>(
             plies += 1;
         }
         assert_eq!(game.playout(line.last(), limit, &mut Random::new(seed)), (position, plies));
+
+        let (mut position, mut random) = (line.last().clone(), Random::new(seed));
+        while game.score(&position).is_none() {
+            let moves = game.legal_moves(&position);
+            position = game.play(&position, moves[random.below(moves.len())]);
+        }
+        let mut random = Random::new(seed);
+        assert_eq!(game.play_by_index(line.last(), |count| random.below(count)), Some(position));
     }
 }
 

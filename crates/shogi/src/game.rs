@@ -212,6 +212,10 @@ impl Game for Shogi {
         self.0.repetition(positions, moves)
     }
 
+    fn repetition_key(&self, position: &Position) -> Option<u64> {
+        position.repetition_key()
+    }
+
     fn perft_moves(&self, position: &Position, visit: impl FnMut(Move)) {
         if !self.0.is_lost_by_try(position) {
             self.0.visit_moves(position, visit);

@@ -226,6 +226,10 @@ impl<B: Word> Game for Rulebook<B> {
         (positions.iter().filter(|&position| position == last).count() >= 3).then_some(0)
     }
 
+    fn repetition_key(&self, position: &Position<B>) -> Option<u64> {
+        self.can_recur().then_some(position).and_then(plyscope_core::repetition_key)
+    }
+
     fn count_sequences(&self, position: &Position<B>, depth: u32) -> u64 {
         match depth {
             0 => 1,

@@ -1,12 +1,15 @@
 //! Positions and moves, described for drawing.
 
-use plyscope_core::bits::Bits;
-use plyscope_core::view::{Layout, MoveView, Place, Token, View};
-use plyscope_core::{Game, Move};
+use std::collections::BTreeSet;
+
+use plyscope_core::bits::{Bits, Wide};
+use plyscope_core::view::{Edge, Lane, Layout, MoveView, Place, Token, View};
+use plyscope_core::{Game, Move, Player};
 
 use super::{Position, Rulebook};
+use crate::model::terms::{Id, Op, Term};
 use crate::program::Word;
-use crate::read::Tiling;
+use crate::read::{Notation, Tiling};
 
 /// The neutral piece with this mark is drawn as a cell filled in.
 const BLOCK: char = '@';
@@ -14,7 +17,13 @@ const BLOCK: char = '@';
 impl<B: Word> Rulebook<B> {
     pub(super) fn draw(&self, position: &Position<B>) -> View {
         let (board, names) = (&self.0.model.board, &self.0.model.parsed.names);
-        let layout = match board.tiling {
+        let sheet = &self.0.model.parsed.sheet;
+        let moves_by = match sheet.notation {
+            Some(Notation::Column) => Some(Lane::Column),
+            Some(Notation::Row) => Some(Lane::Row),
+            _ => None,
+        };
+        let mut layout = match board.tiling {
             Tiling::Squares => View::squares(board.grid, |_| None).layout,
             Tiling::Hexagons => View::hexagons(board.grid, |_| None).layout,
             Tiling::Graph => {
@@ -27,6 +36,11 @@ impl<B: Word> Rulebook<B> {
                 Layout::Graph { edges, points: points.collect() }
             }
         };
+        if let Layout::Squares { columns, .. } | Layout::Hexagons { columns, .. } = &mut layout
+            && moves_by == Some(Lane::Column)
+        {
+            *columns = (1..=columns.len()).map(|column| column.to_string()).collect();
+        }
         let place = |(cell, name): (usize, &String)| {
             let (owner, piece) = self.piece(position, cell);
             let mut place = Place::new(name.clone(), owner);
@@ -50,7 +64,63 @@ impl<B: Word> Rulebook<B> {
         }
         view.winning_line =
             self.0.program.run(|machine| machine.ending_cells(position)).cells().collect();
+        view.summary.clone_from(&sheet.summary);
+        view.moves_by = moves_by;
+        self.draw_edges(&mut view);
         view
+    }
+
+    /// Colours the edges of a grid, if each player must join another opposite pair of them.
+    fn draw_edges(&self, view: &mut View) {
+        let joined = |player: usize| {
+            let model = &self.0.model;
+            model.sides[player].endings.iter().find_map(|ending| {
+                let sets = self.flooded_sets(ending.test);
+                let has = |edge: &Edge| sets.contains(&self.edge_cells(*edge));
+                let mut pairs = [[Edge::Top, Edge::Bottom], [Edge::Left, Edge::Right]].into_iter();
+                let pair = pairs.find(|pair| pair.iter().all(has))?;
+                let score = model.terms.fixed_number(ending.score).filter(|&score| score != 0)?;
+                Some((pair, score * self.0.sign > 0))
+            })
+        };
+        let (Some(first), Some(second)) = (joined(0), joined(1)) else { return };
+        if first.0 == second.0 || self.0.model.board.tiling == Tiling::Graph {
+            return;
+        }
+        for (player, (edges, wins)) in (0..).map(Player).zip([first, second]) {
+            let outcome = if wins { "" } else { " to lose" };
+            let names = if edges[0] == Edge::Top { "top and bottom" } else { "left and right" };
+            let side = view.side_mut(player);
+            side.goal = Some(format!("joins {names}{outcome}"));
+            side.edges = edges.into();
+        }
+    }
+
+    /// The fixed sets in an expression that floods groups of cells, as `connects` does.
+    fn flooded_sets(&self, expression: Id) -> Vec<Wide> {
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![expression]);
+        let (mut sets, mut floods) = (Vec::new(), false);
+        while let Some(id) = stack.pop() {
+            match self.0.model.terms.term(id) {
+                Term::Set(set) => sets.push(*set),
+                Term::Apply(op, operands) if seen.insert(id) => {
+                    floods |= matches!(op, Op::Flood(_));
+                    stack.extend(operands);
+                }
+                _ => {}
+            }
+        }
+        if floods { sets } else { Vec::new() }
+    }
+
+    fn edge_cells(&self, edge: Edge) -> Wide {
+        let grid = self.0.model.board.grid;
+        match edge {
+            Edge::Top => Wide::from_cells(0..grid.columns),
+            Edge::Bottom => Wide::from_cells(grid.cells() - grid.columns..grid.cells()),
+            Edge::Left => Wide::from_cells((0..grid.cells()).step_by(grid.columns)),
+            Edge::Right => Wide::from_cells((grid.columns - 1..grid.cells()).step_by(grid.columns)),
+        }
     }
 
     pub(super) fn draw_move(&self, position: &Position<B>, legal: Move) -> MoveView {
@@ -65,7 +135,31 @@ impl<B: Word> Rulebook<B> {
                 && filling == next.contents(view.places[0], planes)
         };
         view.is_unordered = view.places.len() > 1 && view.places.iter().all(fills);
+        if view.places.len() > 1 && !view.is_unordered {
+            view.prompts = self.prompts(position, &next, &view.places);
+        }
         view
+    }
+
+    /// What each pick is for, by what the move does to its cell.
+    fn prompts(&self, before: &Position<B>, after: &Position<B>, picks: &[usize]) -> Vec<String> {
+        let mover = Some(before.to_move);
+        let moves_a_piece = self.piece(before, picks[0]).0 == mover;
+        let prompt = |(index, &cell): (usize, &usize)| match (
+            self.piece(before, cell),
+            self.piece(after, cell),
+        ) {
+            _ if index == 0 && moves_a_piece => "the piece to move".into(),
+            ((old, _), (new, _)) if new == mover && old != mover => {
+                if moves_a_piece { "where it goes" } else { "where your piece goes" }.into()
+            }
+            ((owner, old), (None, Some(new))) if owner.is_some() || old.is_none() => {
+                format!("where the {} goes", new.name)
+            }
+            ((old @ Some(_), _), (None, None)) if old != mover => "the piece to take".into(),
+            _ => "the next place".into(),
+        };
+        picks.iter().enumerate().map(prompt).collect()
     }
 
     /// Where the piece that moves comes to rest, or else the last cell picked.

@@ -129,6 +129,31 @@ impl<B: Bits> Hex<B> {
         let theirs = B::from_cells(places.map(|(row, column)| grid.cell(column, row)));
         Position { mine: B::EMPTY, theirs, to_move: Player::FIRST, lost: false }
     }
+
+    /// Places up to `limit` stones on the cells that `draw` gives, and counts them. Each player's
+    /// chains grow from one edge only, so a stone is visited once in the whole game.
+    #[inline(always)]
+    fn fill(
+        &self,
+        position: &Position<B>,
+        limit: usize,
+        mut draw: impl FnMut(&mut Urn) -> usize,
+    ) -> (Position<B>, usize) {
+        if position.lost || limit == 0 {
+            return (*position, 0);
+        }
+        let mut urn = Urn::of(self.empty_cells(position));
+        let mut to_move = position.to_move;
+        let mut mine = Chains::new(&self.board, position.mine, to_move);
+        let mut theirs = Chains::new(&self.board, position.theirs, to_move.opponent());
+        // Somebody has won before the urn is empty.
+        let (mut lost, mut plies) = (false, 0);
+        while !lost && plies < limit {
+            lost = mine.add(&self.board, draw(&mut urn));
+            (mine, theirs, to_move, plies) = (theirs, mine, to_move.opponent(), plies + 1);
+        }
+        (Position { mine: mine.stones(), theirs: theirs.stones(), to_move, lost }, plies)
+    }
 }
 
 impl<B: Bits> Game for Hex<B> {
@@ -239,29 +264,25 @@ impl<B: Bits> Game for Hex<B> {
         }
     }
 
-    /// Each player's chains grow from one edge only, so a stone is visited once in the whole game.
     fn playout(
         &self,
         position: &Position<B>,
         limit: usize,
         random: &mut Random,
     ) -> (Position<B>, usize) {
-        let (position, mut plies) =
+        let (position, opening) =
             random.play_until(self, position, limit, |at| !self.has_opening_rule(at));
-        if position.lost || plies == limit {
-            return (position, plies);
-        }
-        let mut urn = Urn::of(self.empty_cells(&position));
-        let mut to_move = position.to_move;
-        let mut mine = Chains::new(&self.board, position.mine, to_move);
-        let mut theirs = Chains::new(&self.board, position.theirs, to_move.opponent());
-        // Somebody has won before the urn is empty.
-        let mut lost = false;
-        while !lost && plies < limit {
-            lost = mine.add(&self.board, urn.draw(random));
-            (mine, theirs, to_move, plies) = (theirs, mine, to_move.opponent(), plies + 1);
-        }
-        (Position { mine: mine.stones(), theirs: theirs.stones(), to_move, lost }, plies)
+        let (end, plies) = self.fill(&position, limit - opening, |urn| urn.draw(random));
+        (end, opening + plies)
+    }
+
+    fn play_by_index(
+        &self,
+        position: &Position<B>,
+        mut choose: impl FnMut(usize) -> usize,
+    ) -> Option<Position<B>> {
+        let fill = || self.fill(position, usize::MAX, |urn| urn.take(choose(urn.left()))).0;
+        (!self.has_opening_rule(position)).then(fill)
     }
 }
 

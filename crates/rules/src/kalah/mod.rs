@@ -233,10 +233,18 @@ impl Game for Kalah {
 
     fn move_view(&self, position: &Position, legal: Move) -> MoveView {
         let mut view = MoveView::new(self.move_place(position, legal));
-        let sown = (legal != PASS).then(|| self.sower.sow(position.board, legal.0 as usize));
-        if let Some(sown) = sown.filter(|sown| sown.captured) {
-            view.remark = Some(format!("captures, which adds {} to the store", sown.stored));
+        if legal == PASS {
+            return view;
         }
+        let sown = self.sower.sow(position.board, legal.0 as usize);
+        let capture =
+            sown.captured.then(|| format!("captures, which adds {} to the store", sown.stored));
+        let left = sown.board.mine.seeds() + sown.board.theirs.seeds();
+        let sweep = (left > 0 && self.sower.is_over(sown.board)).then(|| {
+            let store = if sown.board.mine.any() { "their own" } else { "the other" };
+            format!("ends the game, which sweeps the last {left} into {store} store")
+        });
+        view.remark = capture.into_iter().chain(sweep).reduce(|a, b| format!("{a}, and {b}"));
         view
     }
 

@@ -107,6 +107,32 @@ impl<B: Bits> Mnk<B> {
             (self.k - 1 - after..=before).any(|back| starts.has(cell - back * step))
         })
     }
+
+    /// Places up to `limit` stones on the cells that `draw` gives, and counts them.
+    #[inline(always)]
+    fn fill(
+        &self,
+        position: &Position<B>,
+        limit: usize,
+        mut draw: impl FnMut(&mut Urn) -> usize,
+    ) -> (Position<B>, usize) {
+        let Position { mut mine, mut theirs, mut to_move, mut lost } = *position;
+        let mut runs = self.frame.new_runs();
+        let half = runs.len() / 2;
+        let (mut my_runs, mut their_runs) = runs.split_at_mut(half);
+        mine.for_each_cell(|cell| _ = self.frame.add(my_runs, cell));
+        theirs.for_each_cell(|cell| _ = self.frame.add(their_runs, cell));
+        let mut urn = Urn::of(self.empty_cells(position));
+        let (limit, mut plies) = (limit.min(urn.left()), 0);
+        while !lost && plies < limit {
+            let cell = draw(&mut urn);
+            lost = self.frame.add(my_runs, cell) >= self.k;
+            (mine, theirs) = (theirs, mine | B::bit(cell));
+            (my_runs, their_runs) = (their_runs, my_runs);
+            (to_move, plies) = (to_move.opponent(), plies + 1);
+        }
+        (Position { mine, theirs, to_move, lost }, plies)
+    }
 }
 
 impl<B: Bits> Game for Mnk<B> {
@@ -203,22 +229,15 @@ impl<B: Bits> Game for Mnk<B> {
         limit: usize,
         random: &mut Random,
     ) -> (Position<B>, usize) {
-        let Position { mut mine, mut theirs, mut to_move, mut lost } = *position;
-        let mut runs = self.frame.new_runs();
-        let half = runs.len() / 2;
-        let (mut my_runs, mut their_runs) = runs.split_at_mut(half);
-        mine.for_each_cell(|cell| _ = self.frame.add(my_runs, cell));
-        theirs.for_each_cell(|cell| _ = self.frame.add(their_runs, cell));
-        let mut urn = Urn::of(self.empty_cells(position));
-        let (limit, mut plies) = (limit.min(urn.left()), 0);
-        while !lost && plies < limit {
-            let cell = urn.draw(random);
-            lost = self.frame.add(my_runs, cell) >= self.k;
-            (mine, theirs) = (theirs, mine | B::bit(cell));
-            (my_runs, their_runs) = (their_runs, my_runs);
-            (to_move, plies) = (to_move.opponent(), plies + 1);
-        }
-        (Position { mine, theirs, to_move, lost }, plies)
+        self.fill(position, limit, |urn| urn.draw(random))
+    }
+
+    fn play_by_index(
+        &self,
+        position: &Position<B>,
+        mut choose: impl FnMut(usize) -> usize,
+    ) -> Option<Position<B>> {
+        Some(self.fill(position, usize::MAX, |urn| urn.take(choose(urn.left()))).0)
     }
 }
 

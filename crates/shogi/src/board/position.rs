@@ -158,6 +158,11 @@ impl Position {
             && self.hands == other.hands
     }
 
+    /// Equal for positions that [repeat](Self::repeats) one another.
+    pub(crate) fn repetition_key(&self) -> Option<u64> {
+        plyscope_core::repetition_key(&(self.key, self.side as u8))
+    }
+
     #[inline(always)]
     fn toggle_lines(&mut self, square: Square) {
         for axis in 0..4 {
