@@ -14,6 +14,25 @@ fn folder() -> Folder {
     folder
 }
 
+/// The files of one kind in the games' folders of tablebases.
+fn stored(folder: &Folder, extension: &str) -> Vec<std::path::PathBuf> {
+    let list = |path| std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
+    let files = list(folder.path("cache/tablebases")).flat_map(list);
+    files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+#[test]
+fn one_stored_table_serves_every_position_that_it_holds() {
+    let (folder, game) = (folder(), "dobutsu:misere");
+    let solve = |position| {
+        let output = folder.run(&["solve", game, "--position", position, "--cache-dir", "cache"]);
+        String::from_utf8_lossy(&output.stderr).contains("Stored a tablebase")
+    };
+    assert!(solve("1l1/1c1/1C1/1L1 b -"));
+    assert!(!solve("1l1/1c1/1C1/L2 w -") && !solve("l2/1c1/1C1/L2 b -"));
+    assert_eq!(stored(&folder, "tb").len(), 1);
+}
+
 #[test]
 fn a_tablebase_is_kept_and_is_rebuilt_when_damaged_or_outdated() {
     let folder = folder();
@@ -24,10 +43,9 @@ fn a_tablebase_is_kept_and_is_rebuilt_when_damaged_or_outdated() {
     let later = solve("2d1d");
     assert_eq!([&later["value"], &later["distance"], &later["nodes"]], [-1, 10, 0]);
 
-    let files = std::fs::read_dir(folder.path("cache/tablebases")).unwrap();
-    let [file] = &files.map(|entry| entry.unwrap().path()).collect::<Vec<_>>()[..] else {
-        panic!()
-    };
+    let [file] = &stored(&folder, "tb")[..] else { panic!() };
+    let name = std::fs::read_to_string(file.with_file_name("game.txt")).unwrap();
+    assert_eq!(name.trim_end(), first["game"]);
     let whole = std::fs::read(file).unwrap();
     let mut damaged = whole.clone();
     *damaged.last_mut().unwrap() ^= 1;

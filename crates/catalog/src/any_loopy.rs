@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyscope_core::loopy::Ranking;
+use plyscope_core::loopy::{Acquittal, Bitboards, Ranking};
 use plyscope_core::{Game, Loopy, Monitor, Move, Player, Random, Result, Score};
 
 use crate::{AnyGame, AnyPosition};
@@ -10,7 +10,9 @@ use crate::{AnyGame, AnyPosition};
 trait ErasedLoopy: Send + Sync {
     fn pack(&self, position: &AnyPosition, key: &mut Vec<u64>);
     fn assumption(&self) -> Option<&'static str>;
+    fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal;
     fn wins_at_once(&self, position: &AnyPosition) -> bool;
+    fn bitboards(&self) -> Option<Bitboards<AnyPosition>>;
     fn ranking(&self, root: &AnyPosition) -> Option<Ranking<AnyPosition>>;
 }
 
@@ -21,6 +23,14 @@ impl<G: Loopy> ErasedLoopy for G {
 
     fn assumption(&self) -> Option<&'static str> {
         Loopy::assumption(self)
+    }
+
+    fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal {
+        Loopy::acquits(self, position.get(), legal)
+    }
+
+    fn bitboards(&self) -> Option<Bitboards<AnyPosition>> {
+        Some(Loopy::bitboards(self)?.through(AnyPosition::downcast))
     }
 
     fn wins_at_once(&self, position: &AnyPosition) -> bool {
@@ -54,6 +64,14 @@ impl Loopy for AnyLoopy {
 
     fn assumption(&self) -> Option<&'static str> {
         self.loopy.assumption()
+    }
+
+    fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal {
+        self.loopy.acquits(position, legal)
+    }
+
+    fn bitboards(&self) -> Option<Bitboards<AnyPosition>> {
+        self.loopy.bitboards()
     }
 
     fn wins_at_once(&self, position: &AnyPosition) -> bool {

@@ -119,7 +119,7 @@ impl Variant {
     }
 
     /// Whether `action` is the kind of move that must not be repeated.
-    fn is_attacking(&self, before: &Position, action: Action) -> bool {
+    pub(crate) fn is_attacking(&self, before: &Position, action: Action) -> bool {
         let after = before.after(self, action);
         match self.rules.repetition {
             Repetition::Off | Repetition::Draw => false,

@@ -1,10 +1,10 @@
 //! The family as a [`Loopy`] game.
 
-use plyscope_core::Loopy;
-use plyscope_core::loopy::Ranking;
+use plyscope_core::loopy::{Acquittal, Ranking};
+use plyscope_core::{Loopy, Move};
 
 use crate::board::square::{self, MARGIN, NOWHERE};
-use crate::board::{Position, Side, Square, bits};
+use crate::board::{Action, Position, Side, Square, bits};
 use crate::variant::Variant;
 use crate::{Check, Repetition, Shogi, ranked};
 
@@ -34,6 +34,10 @@ impl Loopy for Shogi {
                 "perpetual attack is not punished, so a draw may be a win or loss by that rule",
             ),
         }
+    }
+
+    fn acquits(&self, position: &Position, legal: Move) -> Acquittal {
+        Acquittal { mover: !self.0.is_attacking(position, Action(legal.0)), opponent: false }
     }
 
     fn wins_at_once(&self, position: &Position) -> bool {

@@ -7,7 +7,7 @@ use plyscope_core::{Event, Loopy, Monitor, Result};
 
 use super::explore::{Extent, explore};
 use super::frontier::Frontier;
-use super::{Tablebase, induction, require_two_players};
+use super::{Tablebase, induction, require_two_players, stretches};
 
 /// The positions that can follow a root, the root and the finished ones included. Symmetric ones
 /// count once, and none is followed past a [win at once](Loopy::wins_at_once).
@@ -36,7 +36,9 @@ impl Census {
         let (keys, graph) = explore(game, root, Extent::UntilWon, memory, monitor)?;
         let values = induction::solve(&graph, monitor)?;
         let mut census = Self::default();
-        (0..keys.count()).filter_map(|node| values.get(node)).for_each(|value| census.add(value));
+        for stretch in stretches(keys.count(), monitor) {
+            stretch?.filter_map(|node| values.get(node)).for_each(|value| census.add(value));
+        }
         Ok(census)
     }
 

@@ -4,6 +4,7 @@
 //! an order that depends on the game alone.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use plyscope_core::loopy::{Node, Value};
 use plyscope_core::{Error, Event, Loopy, Monitor, Move, Random, Result};
@@ -19,6 +20,8 @@ use super::listed::{Link, ListedGraph, MAX_LINKS, MAX_NODES};
 const BATCH_MOVES: usize = 1 << 14;
 /// The positions that a thread expands at a time.
 const TASK: usize = 32;
+/// How many moves are played between two looks at the monitor and the memory.
+const CHECKED_MOVES: usize = 1 << 10;
 /// When this many positions are found, random lines test whether all can fit. Each line is long
 /// enough to be one of 10 to this power.
 const SAMPLINGS: [(usize, f64); 2] = [(10_000, 7.0), (100_000, 20.0)];
@@ -64,35 +67,65 @@ pub(super) fn explore<G: Loopy>(
     let (mut nodes, mut links) = (Vec::new(), Vec::new());
     let mut queue = VecDeque::from([root.clone()]);
     let mut samplings = SAMPLINGS.iter().peekable();
+    // The links are held both ways round for a moment.
+    let used = |keys: &Keys, links: usize, queued: usize| {
+        keys.peak_bytes()
+            + keys.count() * (position_bytes - 8 - keys.width)
+            + 2 * links * size_of::<Link>()
+            + queued * queued_bytes
+    };
     while !queue.is_empty() {
         monitor.check()?;
         let branching = (links.len() / nodes.len().max(1)).max(2);
         let batch: Vec<_> =
             queue.drain(..queue.len().min(BATCH_MOVES.div_ceil(branching))).collect();
-        let expansions = batch.par_chunks(TASK).map(|task| expand(game, task, extent, &keys));
-        for (task, expansion) in batch.chunks(TASK).zip(expansions.collect::<Result<Vec<_>>>()?) {
+        let room = memory.saturating_sub(used(&keys, links.len(), queue.len() + batch.len()));
+        // A batch may have far more moves than those before it. Its lists then count too.
+        let played = AtomicUsize::new(0);
+        let move_bytes = size_of::<(Move, bool, Option<usize>)>() + keys.width;
+        let count_moves = || {
+            let played = played.fetch_add(CHECKED_MOVES, Relaxed);
+            match played.saturating_sub(4 * BATCH_MOVES) * move_bytes > room {
+                true => Err(refusal(keys.count())),
+                false => monitor.check(),
+            }
+        };
+        let expansions =
+            batch.par_chunks(TASK).map(|task| expand(game, task, extent, &keys, &count_moves));
+        let expansions = expansions.collect::<Result<Vec<_>>>()?;
+        let batch_bytes = played.into_inner().saturating_sub(4 * BATCH_MOVES) * move_bytes;
+        let is_full = |keys: &Keys, links: usize, queued: usize| {
+            used(keys, links, queued) + batch_bytes > memory
+                || keys.count() > MAX_NODES
+                || links > MAX_LINKS
+        };
+        for (task, expansion) in batch.chunks(TASK).zip(expansions) {
             let mut moves = expansion.moves.iter();
             let mut new_keys = expansion.keys.chunks(keys.width);
             for (position, &node) in task.iter().zip(&expansion.nodes) {
                 let count = if let Node::Open(count) = node { count as usize } else { 0 };
                 for &(legal, keeps_turn, known) in moves.by_ref().take(count) {
                     let next_number = keys.count();
-                    let number = known.or_else(|| Some(keys.insert(new_keys.next()?)));
-                    if number == Some(next_number) {
+                    let number = match known {
+                        Some(number) => number,
+                        None => keys.insert(new_keys.next().unwrap_or_default(), monitor)?,
+                    };
+                    if number == next_number {
                         queue.push_back(game.play(position, legal));
                     }
-                    links.extend(number.map(|number| Link::new(number, keeps_turn)));
+                    links.push(Link::new(number, keeps_turn));
+                    if links.len().is_multiple_of(CHECKED_MOVES) {
+                        monitor.check()?;
+                        if is_full(&keys, links.len(), queue.len()) {
+                            return Err(refusal(keys.count()));
+                        }
+                    }
                 }
                 nodes.push(node);
             }
-            // The links are held both ways round for a moment.
-            let used = keys.count() * (position_bytes - 8)
-                + keys.slots.len()
-                + 2 * size_of_val(&links[..])
-                + queue.len() * queued_bytes;
-            if used > memory || keys.count() > MAX_NODES || links.len() > MAX_LINKS {
-                return Err(refusal(keys.count()));
-            }
+        }
+        if is_full(&keys, links.len(), queue.len()) {
+            return Err(refusal(keys.count()));
         }
         monitor.add_nodes(batch.len() as u64);
         if let Some(&(_, digits)) = samplings.next_if(|&&(found, _)| keys.count() >= found) {
@@ -103,7 +136,7 @@ pub(super) fn explore<G: Loopy>(
             }
         }
     }
-    Ok((keys, ListedGraph::new(nodes, &links)))
+    Ok((keys, ListedGraph::new(nodes, &links, monitor)?))
 }
 
 fn expand<G: Loopy>(
@@ -111,6 +144,7 @@ fn expand<G: Loopy>(
     positions: &[G::Position],
     extent: Extent,
     keys: &Keys,
+    count_moves: &(dyn Fn() -> Result<()> + Sync),
 ) -> Result<Expansion> {
     let (mut expansion, mut packer) = (Expansion::default(), Packer::default());
     let mut moves = Vec::new();
@@ -139,6 +173,9 @@ fn expand<G: Loopy>(
                 expansion.keys.extend_from_slice(key);
             }
             expansion.moves.push((legal, game.to_move(&next) == game.to_move(position), known));
+            if expansion.moves.len().is_multiple_of(CHECKED_MOVES) {
+                count_moves()?;
+            }
         }
     }
     Ok(expansion)
@@ -160,7 +197,10 @@ fn has_more_than<G: Loopy>(
     let (mut random, mut packer) = (Random::new(0), Packer::default());
     let (mut ends, mut samples) = (FxHashSet::default(), 0);
     let wanted = (80 * bound as u64).isqrt() as usize;
-    for _ in 0..16 * wanted {
+    let mut lines = 0;
+    // Where most lines end early the test would cost more than it could save.
+    while lines < 4 * samples + 64 {
+        lines += 1;
         monitor.check()?;
         let start = &starts[random.below(starts.len())];
         let (end, played) = game.playout(start, plies, &mut random);

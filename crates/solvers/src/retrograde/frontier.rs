@@ -39,7 +39,10 @@ impl Frontier {
                 }
             }
             monitor.check()?;
-            nodes.chunks(BATCH).for_each(visit);
+            for batch in nodes.chunks(BATCH) {
+                visit(batch);
+                monitor.check()?;
+            }
             Ok(nodes.len() as u64)
         };
         self.0.words().par_chunks(TASK_WORDS).enumerate().map(drain_task).sum()

@@ -62,7 +62,7 @@ pub(super) fn solve(graph: &dyn Graph, monitor: &Monitor) -> Result<Values> {
                 let index = seeds.binary_search(&Value::new(score, distance));
                 index.ok().map(|index| SETTLED | index as u16)
             };
-            cells.collect([seed_cell(score), seed_cell(-score)], &layer);
+            cells.collect([seed_cell(score), seed_cell(-score)], &layer, monitor)?;
             let won = cells.add(Value::new(score, distance + 1))?;
             let lost = cells.add(Value::new(-score, distance + 1))?;
             let back_up = |nodes: &[usize]| cells.back_up(graph, nodes, [won, lost], &next);
@@ -76,7 +76,7 @@ pub(super) fn solve(graph: &dyn Graph, monitor: &Monitor) -> Result<Values> {
         }
     }
     drop((layer, next));
-    Ok(cells.finish(nodes))
+    cells.finish(nodes, monitor)
 }
 
 #[inline]
@@ -138,19 +138,21 @@ impl Cells {
     }
 
     /// Adds to `layer` the nodes that hold one of the `wanted` cells.
-    fn collect(&self, wanted: [Option<u16>; 2], layer: &Frontier) {
+    fn collect(&self, wanted: [Option<u16>; 2], layer: &Frontier, monitor: &Monitor) -> Result<()> {
         let [Some(one), Some(other)] = [wanted[0].or(wanted[1]), wanted[1].or(wanted[0])] else {
-            return;
+            return Ok(());
         };
-        let words = self.pages.words().par_iter().with_min_len(TASK_WORDS);
-        words.enumerate().for_each(|(index, word)| {
-            let word = word.load(Relaxed);
-            for node in 4 * index..4 * index + 4 {
-                if cell(word, node) == one || cell(word, node) == other {
-                    layer.insert(node);
+        self.pages.words().par_chunks(TASK_WORDS).enumerate().try_for_each(|(task, words)| {
+            for (index, word) in (task * TASK_WORDS..).zip(words) {
+                let word = word.load(Relaxed);
+                for node in 4 * index..4 * index + 4 {
+                    if cell(word, node) == one || cell(word, node) == other {
+                        layer.insert(node);
+                    }
                 }
             }
-        });
+            monitor.check()
+        })
     }
 
     /// Tells the predecessors of settled `nodes`, and adds to `next` those that this settles.
@@ -184,10 +186,10 @@ impl Cells {
         }
     }
 
-    fn finish(mut self, nodes: usize) -> Values {
+    fn finish(mut self, nodes: usize, monitor: &Monitor) -> Result<Values> {
         let draw = self.values.len();
         self.values.push(Value::DRAW);
         let index = |node| self.get(node).checked_sub(SETTLED).map_or(draw, usize::from);
-        Values::pack(nodes, &self.values, index)
+        Values::pack(nodes, &self.values, index, monitor)
     }
 }

@@ -1,7 +1,9 @@
 //! Numbers for the positions of a game that has no ranking.
 
-use plyscope_core::Loopy;
+use plyscope_core::{Loopy, Monitor, Result};
 use xxhash_rust::xxh3::xxh3_64;
+
+use super::check_at;
 
 /// Keys in the order in which they were found, and a hash index with linear probing. Both are
 /// bytes, so that they are stored as they stand.
@@ -37,8 +39,8 @@ impl Packer {
 impl Keys {
     /// Holds `first`, whose length every key will have.
     pub fn new(first: &[u8]) -> Self {
-        let mut keys = Self { width: first.len(), bytes: Vec::new(), slots: vec![0; 64] };
-        keys.insert(first);
+        let mut keys = Self { width: first.len(), bytes: first.into(), slots: vec![0; 64] };
+        keys.index(0);
         keys
     }
 
@@ -46,14 +48,19 @@ impl Keys {
         self.bytes.len() / self.width
     }
 
+    /// The most memory that it takes while it grows, as the slots double.
+    pub fn peak_bytes(&self) -> usize {
+        self.bytes.len() + self.slots.len().max(16 * self.count())
+    }
+
     pub fn find(&self, key: &[u8]) -> Option<usize> {
         self.probe(key).ok()
     }
 
     /// The number of `key`, which is the next one if it is new.
-    pub fn insert(&mut self, key: &[u8]) -> usize {
+    pub fn insert(&mut self, key: &[u8], monitor: &Monitor) -> Result<usize> {
         let free = match self.probe(key) {
-            Ok(number) => return number,
+            Ok(number) => return Ok(number),
             Err(free) => free,
         };
         let number = self.count();
@@ -62,12 +69,18 @@ impl Keys {
         if 8 * self.count() > self.slots.len() {
             self.slots = vec![0; 2 * self.slots.len()];
             for number in 0..self.count() {
-                if let Err(free) = self.probe(&self.bytes[number * self.width..][..self.width]) {
-                    self.set(free, number);
-                }
+                check_at(number, monitor)?;
+                self.index(number);
             }
         }
-        number
+        Ok(number)
+    }
+
+    /// Gives a slot to the key with this number.
+    fn index(&mut self, number: usize) {
+        if let Err(free) = self.probe(&self.bytes[number * self.width..][..self.width]) {
+            self.set(free, number);
+        }
     }
 
     fn set(&mut self, slot: usize, number: usize) {
@@ -75,7 +88,7 @@ impl Keys {
     }
 
     /// The key's number, or else the free slot where it belongs.
-    fn probe(&self, key: &[u8]) -> Result<usize, usize> {
+    fn probe(&self, key: &[u8]) -> std::result::Result<usize, usize> {
         let slots = self.slots.as_chunks().0;
         let mut slot = xxh3_64(key) as usize;
         loop {

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use plyscope_core::loopy::{Edge, Graph, Node, Value};
+use plyscope_core::{Monitor, Result};
 use rustc_hash::FxHashSet;
+
+use super::check_at;
 
 /// These leave room for the moves of one more position.
 pub(super) const MAX_NODES: usize = 2_000_000_000;
@@ -15,7 +18,7 @@ pub(super) const MAX_LINKS: usize = 4_000_000_000;
 ///  31 ... 1        0
 ///    node     keeps the turn
 /// ```
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Link(u32);
 
 impl Link {
@@ -35,28 +38,43 @@ impl Link {
 /// The moves to node `n` come from `sources[starts[n]..starts[n + 1]]`.
 pub(super) struct ListedGraph {
     nodes: Vec<Node>,
+    seeds: FxHashSet<Value>,
     starts: Vec<u32>,
-    sources: Vec<Link>,
+    /// Each is a [`Link`].
+    sources: Vec<u32>,
 }
 
 impl ListedGraph {
     /// `targets` holds the moves of each open node in turn. A counting sort turns them round.
-    pub fn new(nodes: Vec<Node>, targets: &[Link]) -> Self {
+    pub fn new(nodes: Vec<Node>, targets: &[Link], monitor: &Monitor) -> Result<Self> {
         let mut starts = vec![0; nodes.len() + 1];
-        targets.iter().for_each(|target| starts[target.node()] += 1);
+        for (index, target) in targets.iter().enumerate() {
+            check_at(index, monitor)?;
+            starts[target.node()] += 1;
+        }
         for node in 1..starts.len() {
             starts[node] += starts[node - 1];
         }
-        let mut sources = vec![Link::default(); targets.len()];
-        let mut targets = targets.iter();
+        // Zeroed integers come from the system untouched, so this takes no time at any size.
+        let mut sources = vec![0; targets.len()];
+        let mut seeds = FxHashSet::default();
+        let mut targets = targets.iter().enumerate();
         for (source, node) in nodes.iter().enumerate() {
-            let Node::Open(moves) = *node else { continue };
-            for target in targets.by_ref().take(moves as usize) {
+            check_at(source, monitor)?;
+            let moves = match *node {
+                Node::Open(moves) => moves as usize,
+                Node::Seed(value) => {
+                    seeds.insert(value);
+                    continue;
+                }
+            };
+            for (index, target) in targets.by_ref().take(moves) {
+                check_at(index, monitor)?;
                 starts[target.node()] -= 1;
-                sources[starts[target.node()] as usize] = Link::new(source, target.keeps_turn());
+                sources[starts[target.node()] as usize] = Link::new(source, target.keeps_turn()).0;
             }
         }
-        Self { nodes, starts, sources }
+        Ok(Self { nodes, seeds, starts, sources })
     }
 }
 
@@ -66,8 +84,7 @@ impl Graph for ListedGraph {
     }
 
     fn seed_values(&self) -> Vec<Value> {
-        let seed = |node: &Node| if let Node::Seed(value) = *node { Some(value) } else { None };
-        self.nodes.iter().filter_map(seed).collect::<FxHashSet<_>>().into_iter().collect()
+        self.seeds.iter().copied().collect()
     }
 
     fn describe(&self, nodes: Range<usize>, described: &mut Vec<Node>) {
@@ -77,8 +94,8 @@ impl Graph for ListedGraph {
     fn predecessors(&self, nodes: &[usize], edges: &mut Vec<Edge>) {
         for &node in nodes {
             let sources = &self.sources[self.starts[node] as usize..self.starts[node + 1] as usize];
-            let edge = |link: &Link| Edge { from: link.node(), keeps_turn: link.keeps_turn() };
-            edges.extend(sources.iter().map(edge));
+            let edge = |link: Link| Edge { from: link.node(), keeps_turn: link.keeps_turn() };
+            edges.extend(sources.iter().copied().map(Link).map(edge));
         }
     }
 }

@@ -5,6 +5,7 @@
 //! threads, the bytes of the stored table included.
 
 mod census;
+mod draws;
 mod explore;
 mod format;
 mod frontier;
@@ -16,8 +17,9 @@ mod tests;
 mod values;
 
 use std::cmp::Reverse;
-use std::io::{self, Read, Write};
-use std::sync::Arc;
+use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use plyscope_core::loopy::Ranking;
 pub use plyscope_core::loopy::Value;
@@ -25,7 +27,9 @@ use plyscope_core::{Error, Game, Line, Loopy, Monitor, Move, Random, Result, Sco
 
 use crate::{Bounds, Engine};
 pub use census::Census;
+use draws::Draws;
 use explore::{Extent, explore};
+use format::StoredKeys;
 use keys::{Keys, Packer};
 use values::Values;
 
@@ -42,6 +46,8 @@ pub struct Tablebase<G: Game> {
     /// The positions' numbers come from this, or else from the keys.
     ranking: Option<Ranking<G::Position>>,
     keys: Keys,
+    /// The draws that were last tried against the rule on repetition.
+    draws: Mutex<Option<Arc<Draws>>>,
 }
 
 impl<G: Loopy> Tablebase<G> {
@@ -51,7 +57,7 @@ impl<G: Loopy> Tablebase<G> {
         require_two_players(game)?;
         game.prepare(monitor)?;
         let table = Self::analyse(game, root, memory, monitor)?;
-        table.check_along_random_lines(root)?;
+        table.check_along_random_lines(root, monitor)?;
         Ok(table)
     }
 
@@ -60,12 +66,7 @@ impl<G: Loopy> Tablebase<G> {
         let needed = ranking.as_ref().map(|own| own.graph.nodes() * induction::BYTES_PER_NODE);
         if let Some(own) = ranking.filter(|_| needed <= Some(memory)) {
             let values = induction::solve(&*own.graph, monitor)?;
-            return Ok(Self {
-                game: game.clone(),
-                values,
-                ranking: Some(own),
-                keys: Keys::default(),
-            });
+            return Ok(Self::new(game, values, Some(own), Keys::default()));
         }
         // Play may reach far fewer positions than a ranking numbers.
         let (keys, graph) = match (explore(game, root, Extent::Everything, memory, monitor), needed)
@@ -80,14 +81,19 @@ impl<G: Loopy> Tablebase<G> {
             (explored, _) => explored,
         }?;
         let values = induction::solve(&graph, monitor)?;
-        Ok(Self { game: game.clone(), values, ranking: None, keys })
+        Ok(Self::new(game, values, None, keys))
+    }
+
+    fn new(game: &G, values: Values, ranking: Option<Ranking<G::Position>>, keys: Keys) -> Self {
+        Self { game: game.clone(), values, ranking, keys, draws: Mutex::default() }
     }
 
     /// A key that confuses two positions gives one of them the other's value, which its own moves
     /// seldom bear out.
-    fn check_along_random_lines(&self, root: &G::Position) -> Result<()> {
+    fn check_along_random_lines(&self, root: &G::Position, monitor: &Monitor) -> Result<()> {
         let (mut random, mut position) = (Random::new(0), root.clone());
         for _ in 0..CHECKED_POSITIONS {
+            monitor.check()?;
             let (value, moves) = (self.value(&position).ok(), self.moves(&position).ok());
             let is_borne_out =
                 |moves: &Vec<(Move, Value)>| moves.first().is_none_or(|best| Some(best.1) == value);
@@ -126,8 +132,29 @@ impl<G: Loopy> Tablebase<G> {
     }
 
     /// Writes the table. `identity` must stand for the rules and the [`scope`](Self::scope).
-    pub fn write(&self, file: &mut dyn Write, identity: &str) -> io::Result<()> {
-        format::write(file, identity, &self.values, &self.keys)
+    pub fn write(&self, file: &mut dyn Write, identity: &str, monitor: &Monitor) -> io::Result<()> {
+        format::write(file, identity, &self.values, &self.keys, monitor)
+    }
+
+    /// Whether a stored listing seems to hold `position`, from a few of its bytes.
+    pub fn is_listed_in(
+        game: &G,
+        position: &G::Position,
+        file: impl Read + Seek,
+    ) -> io::Result<bool> {
+        let mut stored = StoredKeys::open(file)?;
+        let mut packer = Packer::default();
+        stored.holds(packer.key(game, position, stored.width))
+    }
+
+    /// Whether this listing seems to hold all that a stored one does, as it holds that one's root.
+    pub fn supersedes(&self, file: impl Read + Seek) -> io::Result<bool> {
+        let mut root = StoredKeys::open(file)?.key(0)?;
+        if root.is_empty() || root.len() > self.keys.width {
+            return Ok(false);
+        }
+        root.resize(self.keys.width, 0);
+        Ok(self.keys.find(&root).is_some())
     }
 
     /// Reads the `length` bytes that [`write`](Self::write) wrote for `root` under `identity`.
@@ -137,10 +164,11 @@ impl<G: Loopy> Tablebase<G> {
         file: &mut dyn Read,
         length: u64,
         identity: &str,
+        monitor: &Monitor,
     ) -> io::Result<Self> {
-        let (values, keys) = format::read(file, length, identity)?;
+        let (values, keys) = format::read(file, length, identity, monitor)?;
         let ranking = if keys.width == 0 { game.ranking(root) } else { None };
-        Ok(Self { game: game.clone(), values, ranking, keys })
+        Ok(Self::new(game, values, ranking, keys))
     }
 
     /// Whether the table holds `position` and all that can follow it.
@@ -231,6 +259,21 @@ impl<G: Loopy> Engine<G::Position> for Arc<Tablebase<G>> {
     fn candidates(&self, position: &G::Position, _: Score, _: &Monitor) -> Result<Vec<Move>> {
         Ok(self.moves(position)?.into_iter().map(|(legal, _)| legal).collect())
     }
+}
+
+/// The steps of a plain loop between two looks at the monitor: some milliseconds at most.
+const STRETCH: usize = 1 << 16;
+
+/// Looks at the monitor at every so many steps.
+#[inline]
+fn check_at(step: usize, monitor: &Monitor) -> Result<()> {
+    if step.is_multiple_of(STRETCH) { monitor.check() } else { Ok(()) }
+}
+
+/// `0..count` in stretches, each after a look at the monitor.
+fn stretches(count: usize, monitor: &Monitor) -> impl Iterator<Item = Result<Range<usize>>> {
+    let stretch = move |start: usize| monitor.check().map(|()| start..count.min(start + STRETCH));
+    (0..count).step_by(STRETCH).map(stretch)
 }
 
 fn require_two_players(game: &impl Game) -> Result<()> {

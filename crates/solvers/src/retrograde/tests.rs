@@ -1,5 +1,6 @@
 //! The analysis against plain value iteration, on random graphs with cycles and extra turns.
 
+use plyscope_core::loopy::Acquittal;
 use plyscope_core::{Misere, Player, Random};
 
 use super::*;
@@ -13,6 +14,8 @@ struct Vertex {
     score: Score,
     targets: Vec<u32>,
     key: u64,
+    /// Whether a move that leads here is a check.
+    in_check: bool,
 }
 
 /// A position is a vertex.
@@ -27,6 +30,7 @@ impl Digraph {
             let moves = if index > 0 && random.below(100) < ends { 0 } else { 1 + random.below(4) };
             Vertex {
                 key: index as u64,
+                in_check: random.below(3) > 0,
                 mover: random.below(2) as u8,
                 score: random.below(2 * max_score + 1) as Score - max_score as Score,
                 targets: (0..moves).map(|_| random.below(size) as u32).collect(),
@@ -38,7 +42,13 @@ impl Digraph {
     /// The first player walks down a corridor, or back to its start, and wins at the end.
     fn corridor(length: u32) -> Self {
         let targets = |at| if at == length { Vec::new() } else { vec![0, at + 1] };
-        let vertex = |at: u32| Vertex { mover: 0, score: 1, targets: targets(at), key: at.into() };
+        let vertex = |at: u32| Vertex {
+            mover: 0,
+            score: 1,
+            targets: targets(at),
+            key: at.into(),
+            in_check: false,
+        };
         Self(Arc::new((0..=length).map(vertex).collect()))
     }
 }
@@ -82,6 +92,14 @@ impl Game for Digraph {
 impl Loopy for Digraph {
     fn pack(&self, &at: &usize, key: &mut Vec<u64>) {
         key.push(self.0[at].key);
+    }
+
+    fn assumption(&self) -> Option<&'static str> {
+        Some("perpetual check is not punished")
+    }
+
+    fn acquits(&self, at: &usize, legal: Move) -> Acquittal {
+        Acquittal { mover: !self.0[self.play(at, legal)].in_check, opponent: false }
     }
 }
 
@@ -151,7 +169,7 @@ fn build<G: Loopy>(game: &G) -> Result<Tablebase<G>> {
 
 fn written<G: Loopy>(table: &Tablebase<G>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    table.write(&mut bytes, "rules").unwrap();
+    table.write(&mut bytes, "rules", &Monitor::default()).unwrap();
     bytes
 }
 
@@ -205,7 +223,14 @@ fn a_table_reads_back_unless_it_is_damaged_or_of_other_rules() {
     let game = Digraph::corridor(300);
     let bytes = written(&build(&game).unwrap());
     let read = |bytes: &[u8], identity| {
-        let table = Tablebase::read(&game, &0, &mut &bytes[..], bytes.len() as u64, identity);
+        let table = Tablebase::read(
+            &game,
+            &0,
+            &mut &bytes[..],
+            bytes.len() as u64,
+            identity,
+            &Monitor::default(),
+        );
         table.map(|table| table.value(&0).unwrap()).map_err(|error| error.to_string())
     };
     assert_eq!(read(&bytes, "rules"), Ok(Value::new(1, 300)));
@@ -235,4 +260,71 @@ fn a_key_that_confuses_positions_is_refused() {
     vertices[3].key = 1;
     let refusal = build(&Digraph(Arc::new(vertices))).err().unwrap().to_string();
     assert!(refusal.contains("confuses positions"), "{refusal}");
+}
+
+/// Minimax with the history. A position's second occurrence ends the game, and loses for a player
+/// who alone was not acquitted since the first.
+fn with_history<G: Loopy<Position = usize>>(
+    game: &G,
+    line: &mut Vec<(usize, Move)>,
+    at: usize,
+) -> Score {
+    if let Some(first) = line.iter().position(|&(earlier, _)| earlier == at) {
+        let is_acquitted = |player| {
+            line[first..].iter().any(|(from, legal)| {
+                let acquits = game.acquits(from, *legal);
+                if game.to_move(from) == player { acquits.mover } else { acquits.opponent }
+            })
+        };
+        let mover = game.to_move(&at);
+        return Score::from(is_acquitted(mover)) - Score::from(is_acquitted(mover.opponent()));
+    }
+    let values = game.legal_moves(&at).into_iter().map(|legal| {
+        let next = game.play(&at, legal);
+        line.push((at, legal));
+        let value = with_history(game, line, next);
+        line.pop();
+        if game.to_move(&next) == game.to_move(&at) { value } else { -value }
+    });
+    values.max().or(game.score(&at)).unwrap()
+}
+
+/// Counts the table's draws that are proved, and those that the rule decides.
+fn assert_bounds_hold<G: Loopy<Position = usize>>(game: &G, size: usize, counts: &mut [u32; 2]) {
+    let table = build(game).unwrap();
+    for at in (0..size).filter(|at| table.covers(at) && game.score(at).is_none()) {
+        let bounds = table.proven(&at, MEMORY, &Monitor::default()).unwrap();
+        let value = with_history(game, &mut Vec::new(), at);
+        assert!((bounds.lower..=bounds.upper).contains(&value), "{value} is not in {bounds}");
+        counts[0] += u32::from(bounds == Bounds::exact(0));
+        counts[1] += u32::from(value != table.value(&at).unwrap().score);
+    }
+}
+
+#[test]
+fn proven_bounds_hold_where_perpetual_check_decides() {
+    let mut counts = [0; 2];
+    for seed in 0..400 {
+        let size = 2 + seed as usize % 8;
+        let game = Digraph::random(seed, size, 1);
+        assert_bounds_hold(&game, size, &mut counts);
+        assert_bounds_hold(&Misere(game), size, &mut counts);
+    }
+    assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}
+
+#[test]
+fn a_stored_listing_tells_what_it_holds_without_being_read() {
+    let game = Digraph::random(7, 300, 1);
+    let (table, monitor) = (build(&game).unwrap(), Monitor::default());
+    let bytes = written(&table);
+    let mut held = 0;
+    for at in 0..300 {
+        let is_listed = Tablebase::is_listed_in(&game, &at, io::Cursor::new(&bytes)).unwrap();
+        assert_eq!(is_listed, table.covers(&at));
+        let other = written(&Tablebase::build(&game, &at, MEMORY, &monitor).unwrap());
+        assert_eq!(table.supersedes(io::Cursor::new(other)).unwrap(), is_listed);
+        held += usize::from(is_listed);
+    }
+    assert!((10..300).contains(&held));
 }

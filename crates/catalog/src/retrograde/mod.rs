@@ -1,22 +1,18 @@
 //! Games that repeat: their tablebases, in memory and in the cache folder.
 
-use std::fs::File;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+mod cache;
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use plyscope_core::{Error, Event, Game, Loopy, Monitor, Move, Result, Score};
+use plyscope_core::{Bounds, Error, Event, Game, Loopy, Monitor, Move, Result, Score};
 use plyscope_shogi::Mate;
 use plyscope_solvers::retrograde::{Census, Tablebase};
 use plyscope_solvers::{Engine, Resources};
-use plyscope_store::digest;
-use serde_json::json;
 
+use self::cache::Cache;
 use crate::any_loopy::AnyLoopy;
 use crate::{AnyGame, AnyPosition};
 
-/// A smaller table is built again sooner than it would repay a file, unless it is the start's.
-const LEAST_STORED_BYTES: usize = 1 << 20;
 /// The most tables that a game keeps in memory.
 const MOST_HELD: usize = 64;
 
@@ -102,6 +98,18 @@ impl AnyGame {
         Ok(table)
     }
 
+    /// What is proven of a position's value under the whole rule on repetition, with no moves
+    /// before it. It is the [`tablebase`](Self::tablebase)'s value, but for a draw that the game's
+    /// [`assumption`](Self::assumption) leaves in doubt.
+    pub fn proven(
+        &self,
+        position: &AnyPosition,
+        resources: &Resources,
+        monitor: &Monitor,
+    ) -> Result<Bounds> {
+        self.tablebase(position, resources, monitor)?.proven(position, resources.memory, monitor)
+    }
+
     /// Counts the positions that can follow `root`, by their result.
     pub fn census(
         &self,
@@ -155,63 +163,5 @@ impl Engine<AnyPosition> for TablebaseEngine {
         monitor: &Monitor,
     ) -> Result<Vec<Move>> {
         self.0.tablebase(position, &self.1, monitor)?.candidates(position, value, monitor)
-    }
-}
-
-/// One game's files. Trouble with them costs only time, so it is a warning.
-struct Cache<'a> {
-    game: &'a AnyLoopy,
-    rules: String,
-    folder: PathBuf,
-}
-
-impl<'a> Cache<'a> {
-    fn new(any: &AnyGame, game: &'a AnyLoopy, folder: &Path) -> Result<Self> {
-        Ok(Self { game, rules: any.digest()?, folder: folder.join("tablebases") })
-    }
-
-    /// The identity and the path of a table of `root`.
-    fn file(&self, root: &AnyPosition, ranked: bool) -> Option<(String, PathBuf)> {
-        let identity = digest(&json!([self.rules, Tablebase::scope(self.game, root, ranked)?]));
-        let path = self.folder.join(format!("{identity}.tb"));
-        Some((identity, path))
-    }
-
-    /// The root's own table, or the start's if that holds it.
-    fn load(&self, root: &AnyPosition, memory: usize, monitor: &Monitor) -> Option<AnyTablebase> {
-        let start = Some(self.game.start()).filter(|start| start != root);
-        let sources = [(root, true), (root, false)]
-            .into_iter()
-            .chain(start.iter().map(|start| (start, false)));
-        let mut tables = sources.filter_map(|(source, ranked)| {
-            let (identity, path) = self.file(source, ranked)?;
-            let read = || -> io::Result<_> {
-                let mut file = File::open(&path)?;
-                let length = file.metadata()?.len();
-                let read = || Tablebase::read(self.game, source, &mut file, length, &identity);
-                (length <= memory as u64).then(read).transpose()
-            };
-            read().unwrap_or_else(|error| {
-                if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
-                    monitor.report(Event::Warning(&format!(
-                        "{} is not used: {error}",
-                        path.display()
-                    )));
-                }
-                None
-            })
-        });
-        tables.find(|table| table.covers(root))
-    }
-
-    fn save(&self, table: &AnyTablebase, root: &AnyPosition, monitor: &Monitor) {
-        let is_wanted = table.bytes() >= LEAST_STORED_BYTES || table.covers(&self.game.start());
-        if is_wanted
-            && let Some((identity, path)) = self.file(root, table.is_ranked())
-            && let Err(error) =
-                plyscope_store::write_with(&path, |file| table.write(file, &identity))
-        {
-            monitor.report(Event::Warning(&format!("the tablebase is not kept: {error}")));
-        }
     }
 }

@@ -1,10 +1,13 @@
 //! The contract of games in which a position can recur, which retrograde analysis solves.
 
+mod bitboards;
+
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Game, Misere, Score};
+pub use self::bitboards::{BitboardRules, Bitboards, PLANES, Placement, Step};
+use crate::{Game, Misere, Move, Score};
 
 /// A game of two players in which a position can recur. Play that never ends scores 0.
 pub trait Loopy: Game {
@@ -19,6 +22,12 @@ pub trait Loopy: Game {
         None
     }
 
+    /// Who cannot lose by a repetition in which `legal` is among the moves repeated. It is asked
+    /// only of a game with an [`assumption`](Self::assumption), to prove its draws.
+    fn acquits(&self, _position: &Self::Position, _legal: Move) -> Acquittal {
+        Acquittal::default()
+    }
+
     /// Whether the mover has a win that he would never pass over, such as taking the king. A count
     /// of positions goes no further than this one.
     fn wins_at_once(&self, _position: &Self::Position) -> bool {
@@ -30,6 +39,22 @@ pub trait Loopy: Game {
     fn ranking(&self, _root: &Self::Position) -> Option<Ranking<Self::Position>> {
         None
     }
+
+    /// The rules on bitboards, if the game has them. Its positions are then numbered in layers, by
+    /// their counts of pieces, and take a few bits each.
+    fn bitboards(&self) -> Option<Bitboards<Self::Position>> {
+        None
+    }
+}
+
+/// Whom a move clears of blame for a repetition. Where perpetual check loses, a move that is no
+/// check acquits the player who makes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Acquittal {
+    /// The player who makes the move.
+    pub mover: bool,
+    /// The other player.
+    pub opponent: bool,
 }
 
 /// What the wrapped game knows of winning does not hold here, so only its key is used.
@@ -40,6 +65,12 @@ impl<G: Loopy> Loopy for Misere<G> {
 
     fn assumption(&self) -> Option<&'static str> {
         self.0.assumption()
+    }
+
+    fn acquits(&self, position: &G::Position, legal: Move) -> Acquittal {
+        // A player who cannot lose by the wrapped rule cannot win by this one.
+        let Acquittal { mover, opponent } = self.0.acquits(position, legal);
+        Acquittal { mover: opponent, opponent: mover }
     }
 }
 
