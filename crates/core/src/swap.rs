@@ -1,6 +1,6 @@
 //! The swap rule (or pie rule) as one wrapper over any game of two players.
 
-use crate::loopy::Ranking;
+use crate::loopy::{Acquittal, Bitboards, Ranking};
 use crate::view::{MoveView, View};
 use crate::{Error, Game, Loopy, Monitor, Move, Player, Random, Result, Score, Solvable};
 
@@ -279,6 +279,19 @@ impl<G: Loopy> Loopy for Swap<G> {
 
     fn assumption(&self) -> Option<&'static str> {
         self.0.assumption()
+    }
+
+    fn acquits(&self, position: &Self::Position, legal: Move) -> Acquittal {
+        // No cycle passes through a position that is not settled.
+        match position.is_settled() {
+            true => self.0.acquits(&position.inner, legal),
+            false => Acquittal::default(),
+        }
+    }
+
+    fn bitboards(&self) -> Option<Bitboards<Self::Position>> {
+        let inner = self.0.bitboards()?;
+        Some(inner.through(|position| position.is_settled().then_some(&position.inner)))
     }
 
     fn wins_at_once(&self, position: &Self::Position) -> bool {
