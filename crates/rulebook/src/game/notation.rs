@@ -154,7 +154,7 @@ impl<B: Word> Rulebook<B> {
             )));
         };
         // It is read as the first player sees it.
-        let mut position = Position::default();
+        let mut position = Position::<B>::default();
         let symbols = self.symbols();
         for (cell, mark) in board.cells.cells().zip(marks) {
             let sought = if names.owned.is_empty() { mark.to_ascii_uppercase() } else { mark };
@@ -169,6 +169,12 @@ impl<B: Word> Rulebook<B> {
             for plane in (*contents as u64).cells() {
                 position.planes[plane] = position.planes[plane] | B::bit(cell);
             }
+        }
+        let least = self.0.model.least_pieces;
+        if (position.planes[0] | position.planes[1]).count() < least {
+            return Err(Error::invalid(format!(
+                "no move of this game takes a piece off, so a position has at least {least}"
+            )));
         }
         self.read_fields(&fields, &mut position)?;
         if to_move == Player::SECOND {

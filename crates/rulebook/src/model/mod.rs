@@ -62,6 +62,8 @@ pub(crate) struct Model {
     pub(crate) forced_pass: bool,
     pub(crate) max_score: Score,
     pub(crate) can_recur: bool,
+    /// Play never leaves fewer pieces, and the proof that no position recurs rests on that.
+    pub(crate) least_pieces: usize,
     pub(crate) symmetries: Vec<Map>,
 }
 
@@ -80,11 +82,13 @@ impl Model {
             side(&mut runner, Player::FIRST, &position)?,
             side(&mut runner, Player::SECOND, &position)?,
         ];
-        let Runner { evaluator: Evaluator { mut terms, .. }, mut passages, .. } = runner;
+        let Runner { mut evaluator, mut passages, .. } = runner;
         let forced_pass = parsed.sheet.forced_pass.unwrap_or_default();
         if forced_pass {
             passages.extend([Player::FIRST, Player::SECOND].map(Passage::forced_pass));
         }
+        let finite = Passage::prove_finite(&passages, &mut evaluator, &position, &start);
+        let mut terms = evaluator.terms;
         let scores = sides
             .iter()
             .flat_map(|side| side.endings.iter().map(|end| end.score).chain([side.no_move]));
@@ -92,9 +96,8 @@ impl Model {
             .map(|score| terms.range(score))
             .fold(1, |most, (low, high)| most.max(high).max(-low));
         let symmetries = symmetry::symmetries(&board, &mut terms, &sides);
-        let (parsed, can_recur) = (parsed.clone(), Passage::may_recur(&passages));
         Ok(Self {
-            parsed,
+            parsed: parsed.clone(),
             board,
             terms,
             position,
@@ -102,7 +105,8 @@ impl Model {
             sides,
             forced_pass,
             max_score,
-            can_recur,
+            can_recur: finite.is_none(),
+            least_pieces: finite.unwrap_or(0),
             symmetries,
         })
     }

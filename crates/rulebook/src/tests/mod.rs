@@ -4,6 +4,7 @@ mod composer;
 mod faults;
 mod forms;
 mod games;
+mod progress;
 mod properties;
 mod reference;
 

@@ -4,11 +4,16 @@
 //! a move we keep an upper bound on how each measure changes. A cycle leaves every measure as it
 //! was, so where no passage of a strongly connected part raises a measure, no cycle takes a passage
 //! that lowers it. Those are struck out until none is left, which is the proof, or none can be.
+//! Where no measure serves, [`traffic`] follows the pieces cell by cell.
+
+mod cells;
+mod traffic;
 
 use plyscope_core::Player;
 use plyscope_core::bits::Bits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::traffic::Inspector;
 use super::expression::Evaluator;
 use super::state::{SLOTS, State, counter_slot};
 use super::terms::{Id, NONE, Op, Term, Terms};
@@ -41,26 +46,60 @@ pub(super) struct Passage {
     to: Vertex,
     change: [i64; MEASURES],
     is_forced_pass: bool,
+    /// Whether it ends a move after which the same player moves.
+    keeps_turn: bool,
+    /// A passage has one if it is a whole move.
+    trace: Option<Trace>,
+}
+
+#[derive(Clone, Debug)]
+struct Trace {
+    /// Its picks and conditions, and other sets that are sure to have a cell.
+    inhabited: Vec<Id>,
+    /// The cells that hold a piece after it.
+    occupied: Id,
 }
 
 impl Passage {
     pub(super) fn forced_pass(player: Player) -> Self {
         let (from, to) = (Vertex::Turn(player), Vertex::Turn(player.opponent()));
-        Self { from, to, change: [0; MEASURES], is_forced_pass: true }
+        Self {
+            from,
+            to,
+            change: [0; MEASURES],
+            is_forced_pass: true,
+            keeps_turn: false,
+            trace: None,
+        }
     }
 
-    pub(super) fn may_recur(passages: &[Self]) -> bool {
-        may_cycle(passages.iter().collect())
+    /// If no position can recur, the fewest pieces that one must have for the proof to hold. That
+    /// is 0, or else the number at the start, where no move leaves fewer.
+    pub(super) fn prove_finite(
+        passages: &[Self],
+        evaluator: &mut Evaluator<'_>,
+        position: &State,
+        start: &[Id; SLOTS],
+    ) -> Option<usize> {
+        let [mine, theirs] = [0, 1].map(|plane| evaluator.terms.fixed_set(start[plane]));
+        let pieces = mine.zip(theirs).map_or(0, |(mine, theirs)| (mine | theirs).count());
+        let mut inspector = Inspector::new(evaluator, position, passages, pieces);
+        let may_recur = may_cycle(passages.iter().collect(), &mut |part| inspector.strike(part));
+        (!may_recur).then_some(inspector.least_pieces)
     }
 
     pub(super) fn may_repeat_for_ever(passages: &[Self]) -> bool {
         may_cycle(
             passages.iter().filter(|passage| matches!(passage.to, Vertex::Round(_))).collect(),
+            &mut |_| None,
         )
     }
 }
 
-fn may_cycle(mut passages: Vec<&Passage>) -> bool {
+/// Marks the passages of a strongly connected part that lie on no cycle, if it finds any.
+type Striker<'a> = dyn FnMut(&[&Passage]) -> Option<Vec<bool>> + 'a;
+
+fn may_cycle(mut passages: Vec<&Passage>, last_resort: &mut Striker<'_>) -> bool {
     while let Some(seed) = passages.first().map(|passage| passage.from) {
         let onward = reach(seed, passages.iter().map(|passage| (passage.from, passage.to)));
         let back = reach(seed, passages.iter().map(|passage| (passage.to, passage.from)));
@@ -76,8 +115,11 @@ fn may_cycle(mut passages: Vec<&Passage>) -> bool {
             part.iter().all(|passage| passage.change[measure] <= 0)
                 && part.iter().any(|passage| passage.change[measure] < 0)
         };
-        let Some(measure) = (0..MEASURES).find(falls) else { return true };
-        passages.extend(part.into_iter().filter(|passage| passage.change[measure] == 0));
+        let lowering =
+            |measure: usize| part.iter().map(|passage| passage.change[measure] < 0).collect();
+        let struck = (0..MEASURES).find(falls).map(lowering).or_else(|| last_resort(&part));
+        let Some(struck) = struck else { return true };
+        passages.extend(part.into_iter().zip(struck).filter(|pair| !pair.1).map(|pair| pair.0));
     }
     false
 }
@@ -229,7 +271,11 @@ impl Progress {
         if self.from != to || carried.is_empty() {
             change[VARIABLES..].fill(UNKNOWN);
         }
-        Passage { from: self.from, to, change, is_forced_pass: false }
+        let is_whole = matches!((self.from, to), (Vertex::Turn(_), Vertex::Turn(_)));
+        let trace =
+            is_whole.then(|| Trace { inhabited: self.inhabited.clone(), occupied: state.occupied });
+        let keeps_turn = to == Vertex::Turn(evaluator.player);
+        Passage { from: self.from, to, change, is_forced_pass: false, keeps_turn, trace }
     }
 
     /// Upper bounds on how much a counter or the size of a set rises, and on how much it falls.
