@@ -141,13 +141,18 @@ impl Catalog {
             if spec.flag("swap") && !spec.opening.borrow().took_swap {
                 game = game.with_swap()?;
             }
+            if spec.is_file {
+                spec.set_chain();
+            }
             let (is_misere, opening) = (spec.flag("misere"), spec.opening.into_inner());
             if is_misere && !opening.took_misere {
                 return Err(Error::invalid("this game's family does not apply `misere`"));
             }
             let first = (!self.is_added(family.name)).then_some(1);
+            let needs_roles = opening.order.len() > 1 && !opening.texts_tell_roles;
             let provenance = Provenance {
                 inputs: opening.inputs,
+                roles: if needs_roles { opening.order } else { Vec::new() },
                 revision: opening.revision.or(first),
                 instance: None,
             };

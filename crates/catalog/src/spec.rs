@@ -22,6 +22,10 @@ pub struct Spec {
 #[derive(Debug, Default)]
 pub(crate) struct Opening {
     pub(crate) inputs: Inputs,
+    /// The paths of `inputs`, in the order of reading.
+    pub(crate) order: Vec<String>,
+    /// Whether it is known that no exchange of the files' texts would open.
+    pub(crate) texts_tell_roles: bool,
     pub(crate) notes: Vec<String>,
     pub(crate) revision: Option<u32>,
     pub(crate) took_misere: bool,
@@ -68,8 +72,17 @@ impl Spec {
                 Error::invalid(format!("{name} is not among the files kept with the game"))
             })?,
         };
-        self.opening.borrow_mut().inputs.insert(name, text.clone());
+        let mut opening = self.opening.borrow_mut();
+        if opening.inputs.insert(name.clone(), text.clone()).is_none() {
+            opening.order.push(name);
+        }
         Ok(text)
+    }
+
+    /// Notes that the files that were read are a chain of inheritance. Of two, only the heir names a file.
+    pub(crate) fn set_chain(&self) {
+        let mut opening = self.opening.borrow_mut();
+        opening.texts_tell_roles = opening.order.len() == 2;
     }
 
     /// Tells the user how a file was read.

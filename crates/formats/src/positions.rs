@@ -34,14 +34,20 @@ pub fn setup<G: Game>(
     moves: Option<&str>,
 ) -> Result<Line<G::Position>> {
     let notation = Notation::new(game, game.start());
-    let entry = |text| notation.entry(notation.content(text)).map(|record| record.play);
+    let entry = |text| {
+        let text = notation.content(text);
+        notation.entry(text, notation.scores(std::iter::once(text))).map(|record| record.play)
+    };
     let play = match position {
         Some(text) => entry(text).map_err(|error| error.at("the position"))?,
         None => Line::new(game.start()),
     };
     let Some(moves) = moves else { return Ok(play) };
     match notation.moves(play, moves) {
-        Err(error) if position.is_none() => entry(moves).map_err(|_| error),
+        // In `4453 2`, typed as moves, the 2 must not be dropped as a score.
+        Err(error) if position.is_none() && !notation.may_end_in_move(moves) => {
+            entry(moves).map_err(|_| error)
+        }
         played => Ok(played?.play),
     }
 }

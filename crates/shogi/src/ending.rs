@@ -38,8 +38,8 @@ impl Variant {
                 return Some((lost_by(loser, position), "royals lost"));
             }
         }
-        if self.is_lost_by_try(position) {
-            return Some((-1, "try"));
+        if let Some(score) = self.score_by_try(position) {
+            return Some((score, "try"));
         }
         if self.rules.bare_king == BareKing::Off {
             return None;
@@ -58,15 +58,23 @@ impl Variant {
             .then_some((lost_by(loser, position), "bare king"))
     }
 
-    /// Whether the side that has just moved has a royal unattacked on its far rank, and so has won.
+    /// The score for the side to move if a royal stands unattacked on its far rank. It is the
+    /// mover's own where the opponent has passed up taking it, and a draw if both sides have one.
     #[inline(always)]
-    pub(crate) fn is_lost_by_try(&self, position: &Position) -> bool {
-        let side = position.side.other();
+    fn score_by_try(&self, position: &Position) -> Option<Score> {
+        let [mover, waiting] =
+            [position.side, position.side.other()].map(|side| self.has_made_try(position, side));
+        (mover || waiting).then_some(Score::from(mover) - Score::from(waiting))
+    }
+
+    /// Whether `side` has a royal unattacked on its far rank, under the try rule.
+    #[inline(always)]
+    pub(crate) fn has_made_try(&self, position: &Position, side: Side) -> bool {
         self.rules.try_rule
             && position.pieces[side.index()].squares().any(|square| {
                 in_rows(self.goal_rows(side), square)
                     && self.traits(position.at(square)).royal
-                    && !self.is_attacked(position, square, position.side)
+                    && !self.is_attacked(position, square, side.other())
             })
     }
 

@@ -217,7 +217,7 @@ impl Game for Shogi {
     }
 
     fn perft_moves(&self, position: &Position, visit: impl FnMut(Move)) {
-        if !self.0.is_lost_by_try(position) {
+        if !self.0.has_made_try(position, position.side.other()) {
             self.0.visit_moves(position, visit);
         }
     }

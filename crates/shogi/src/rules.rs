@@ -27,7 +27,7 @@ pub struct Rules {
     pub bare_king: BareKing,
     /// What the fourth occurrence of a position means.
     pub repetition: Repetition,
-    /// Whether a royal wins by standing unattacked on the far rank after its side has moved.
+    /// Whether a royal wins by standing unattacked on the far rank.
     pub try_rule: bool,
 }
 

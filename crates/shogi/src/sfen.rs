@@ -144,7 +144,7 @@ impl Variant {
 
     fn read_piece(&self, symbol: &str) -> Result<Piece> {
         let side = if symbol.contains(char::is_lowercase) { Side::Gote } else { Side::Sente };
-        self.kind_of(symbol).map(|kind| Piece::new(side, kind)).ok_or_else(|| {
+        self.kind_written(symbol).map(|kind| Piece::new(side, kind)).ok_or_else(|| {
             let known: Vec<&str> = self.kinds.iter().map(|kind| &*kind.symbol).collect();
             Error::invalid(format!("`{symbol}` is not a piece; those are {}", known.join(" ")))
         })

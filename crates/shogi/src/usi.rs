@@ -49,6 +49,10 @@ impl Variant {
     /// The legal move that `name` spells. Any path of two steps gives the listed move that has
     /// the same result, or itself if it differs from that in the counter-strike mark.
     pub(crate) fn find_action(&self, position: &Position, name: &str) -> Option<Action> {
+        let drop = name.split_once('*').and_then(|(letter, square)| {
+            Some(format!("{}*{square}", self.kinds[self.kind_written(letter)?].symbol))
+        });
+        let name = drop.as_deref().unwrap_or(name);
         let named = |action| self.action_name(action).eq_ignore_ascii_case(name);
         let listed = |test: &dyn Fn(Action) -> bool| {
             let mut last = Action::NONE;

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use plyscope_core::{Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// The text of each file that opening a game has read, by the path that it was read from.
@@ -17,6 +18,9 @@ pub type Inputs = BTreeMap<String, String>;
 pub struct Provenance {
     /// The files.
     pub inputs: Inputs,
+    /// The files' paths in the order of their roles, which is the order of reading. It is empty where
+    /// the texts alone tell the roles, as no exchange of them would open.
+    pub roles: Vec<String>,
     /// The revision that the code states. Without one, any change of the program is a new one.
     pub revision: Option<u32>,
     /// Stands in for the revision of code that is no part of the program, such as a script's.
@@ -41,16 +45,29 @@ impl Revision {
     }
 }
 
+fn hash(text: &str) -> [u8; 16] {
+    xxh3_128(text.as_bytes()).to_le_bytes()
+}
+
 impl Provenance {
     /// That of rules whose stored work must serve no others.
     pub fn unique() -> Self {
         Self { instance: Some(Revision::unique()), ..Self::default() }
     }
 
-    /// A digest of the files' texts, wherever they lie.
+    /// A digest of the files' texts and their roles, wherever they lie.
     pub fn inputs_digest(&self) -> Option<String> {
-        let mut each: Vec<[u8; 16]> =
-            self.inputs.values().map(|text| xxh3_128(text.as_bytes()).to_le_bytes()).collect();
+        if self.roles.is_empty() {
+            return self.texts_digest();
+        }
+        let each = self.roles.iter().map(|path| self.inputs.get(path).map(|text| hash(text)));
+        Some(crate::digest(&json!({"roles": each.collect::<Vec<_>>()})))
+    }
+
+    /// A digest of the texts without their roles, by which release 0.1.0 knew every game. Only work
+    /// that is checked against the rules again may be accepted by it.
+    pub fn texts_digest(&self) -> Option<String> {
+        let mut each: Vec<[u8; 16]> = self.inputs.values().map(|text| hash(text)).collect();
         each.sort_unstable();
         (!each.is_empty()).then(|| format!("{:032x}", xxh3_128(each.as_flattened())))
     }
@@ -77,7 +94,7 @@ impl Provenance {
     pub fn check_output(&self, out: &Path) -> Result<()> {
         let Ok(existing) = out.canonicalize() else { return Ok(()) };
         let is_same =
-            |input: &String| Path::new(input).canonicalize().is_ok_and(|own| own == existing);
+            |input: &String| Path::new(input).canonicalize().is_ok_and(|path| path == existing);
         if self.inputs.keys().any(is_same) {
             let out = out.display();
             return Err(Error::invalid(format!("the game is read from {out}; write elsewhere")));

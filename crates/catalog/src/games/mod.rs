@@ -3,6 +3,8 @@
 mod hex;
 mod kalah;
 mod mnk;
+#[cfg(test)]
+mod notation_tests;
 mod othello;
 pub(crate) mod rulebook;
 mod shogi;

@@ -52,7 +52,8 @@ fn built_in(name: &str) -> Rules {
 fn open_file(spec: &Spec) -> Result<AnyGame> {
     let path = Path::new(&spec.name);
     let read = |path: &Path| spec.read_text(path, MAX_FILE_BYTES);
-    if is_shogi_variant(path.into(), &read).unwrap_or(false) {
+    let read_variant = |path: &Path| spec.read_text(path, shogi::MAX_FILE_BYTES);
+    if is_shogi_variant(path.into(), &read_variant).unwrap_or(false) {
         FILE.check_options(spec)?;
         return shogi::open_variant(spec, path);
     }

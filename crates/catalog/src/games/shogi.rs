@@ -12,7 +12,7 @@ use crate::AnyGame;
 use crate::spec::Spec;
 
 /// Hundreds of times the size of the largest built-in variant's file.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 20;
 /// A few seconds of searching for a mate.
 const MATE_NODES: u64 = 5_000_000;
 
@@ -69,21 +69,25 @@ fn open_shogi(spec: &Spec) -> Result<AnyGame> {
 
 pub(super) fn open_variant(spec: &Spec, file: &Path) -> Result<AnyGame> {
     let game = Shogi::from_file(file, |path| spec.read_text(path, MAX_FILE_BYTES))?;
+    spec.set_chain();
     Ok(with_abilities(spec, game))
 }
 
 fn with_abilities(spec: &Spec, game: Shogi) -> AnyGame {
-    if game.forbids_perpetual_attack() {
+    if game.rules().try_rule {
+        // Earlier revisions played on where the side to move had made its try.
+        spec.set_revision(3);
+    } else if game.forbids_perpetual_attack() {
         // Revision 1 took a capture that the rules ban for an attack.
         spec.set_revision(2);
     }
     let misere = spec.flag("misere");
     spec.loopy(game.clone()).with_players(shogi::players(&game, misere)).changed(|abilities| {
         if !misere {
-            let own = game.clone();
+            let searched = game.clone();
             abilities.mate = Some(Arc::new(move |position, resources, monitor| {
                 let nodes = if monitor.has_time_limit() { u64::MAX } else { MATE_NODES };
-                own.find_mate(position.get(), MAX_MATE_PLIES, nodes, resources.memory, monitor)
+                searched.find_mate(position.get(), MAX_MATE_PLIES, nodes, resources.memory, monitor)
             }));
             abilities.learner =
                 Some(Arc::new(move |how, monitor| shogi::learn(&game, how, monitor)));

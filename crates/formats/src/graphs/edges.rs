@@ -3,15 +3,18 @@
 use plyscope_core::{Error, Result};
 use plyscope_rules::voronoi::{Edge, Graph};
 
-use super::Options;
-use super::headings::Role;
+use super::headings::{AXES, ENDS, Role};
 use super::names::Names;
 use super::numbers::{Lengths, is_number};
 use super::sheet::{Amount, Sheet};
+use super::{Options, axes, header};
 use crate::at_line;
 use crate::rows::{Row, SEPARATORS, Table};
 
-const ADD_HEADER: &str = "put the header `from,to` or `from,to,length` above the edges";
+/// The options that settle what a table holds. They name no column, as a wrong one would give a value.
+pub(super) fn options() -> String {
+    format!("`from=COLUMN,to=COLUMN` for a table of edges, or for one of places {}", axes::OPTIONS)
+}
 
 /// The columns of a table of edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,28 +34,13 @@ pub(super) fn choose_ends(sheet: &mut Sheet, options: &Options) -> Result<[usize
             *column = Some(sheet.choose(*role, only));
         }
     }
-    let roles = [
-        Role::Length,
-        Role::Weight,
-        Role::Other,
-        Role::Latitude,
-        Role::Longitude,
-        Role::X,
-        Role::Y,
-    ];
-    let mut unknown = sheet.unknown(&roles);
+    let mut unknown = sheet.unknown(&[&[Role::Length, Role::Weight, Role::Other], AXES].concat());
     unknown.retain(|&column| options.length != Some(&sheet.name(column)));
     let (from, to) = match (ends.map(|(_, _, column)| column), &unknown[..]) {
         ([Some(from), Some(to)], _) => return Ok([from, to]),
         ([None, None], &[from, to]) => (from, to),
         ([None, None], &[from, to, _]) if sheet.is_unheaded() => (from, to),
-        _ => {
-            let [from, to] = [0, 1].map(|at| sheet.name(unknown.get(at).copied().unwrap_or(at)));
-            return Err(sheet.doubt(
-                "which columns hold the edges",
-                &format!("`from=COLUMN,to=COLUMN` (such as `from={from},to={to}`) and `length=COLUMN` or `length=none`"),
-            ));
-        }
+        _ => return Err(sheet.doubt("which columns hold the edges", &self::options())),
     };
     Ok([sheet.choose(Role::From, from), sheet.choose(Role::To, to)])
 }
@@ -73,11 +61,11 @@ pub(super) fn choose_length(
     match sheet.choose_amount(Role::Length, options.length)? {
         Amount::In(column) => Ok(Some(column)),
         Amount::None => Ok(None),
-        Amount::Perhaps(column) => {
-            let ([from, to], length) = (ends.map(|end| sheet.name(end)), sheet.name(column));
+        Amount::Perhaps(_) => {
+            let [from, to] = ends.map(|end| sheet.name(end));
             Err(sheet.doubt(
                 &format!("which column has the lengths, beside from={from} and to={to}"),
-                &format!("`length=COLUMN` (such as `length={length}`) or `length=none`"),
+                "`length=COLUMN`, or `length=none` if every edge is one step",
             ))
         }
     }
@@ -123,13 +111,21 @@ pub(super) fn read_graph(sheet: &Sheet, columns: Columns) -> Result<Graph> {
 
 /// Refuses a title, header or comment that could be an edge.
 fn check_dropped(sheet: &Sheet, columns: Columns, names: &Names) -> Result<()> {
+    // `node1` could be a vertex wherever `node7` is.
+    let is_vertex = |name: &str| {
+        let stem = name.strip_suffix(['1', 'a', 'A']).filter(|stem| !stem.is_empty());
+        let mut marks = names.iter().filter_map(|other| other.strip_prefix(stem?));
+        names.has(name) || marks.any(|mark| mark.len() == 1 || is_number(mark))
+    };
     let last = sheet.head.rows().len();
-    for (row, number) in sheet.head.rows().zip(1..) {
-        let is_sure = number == last && (row.width() > 2 || sheet.is_named);
+    for (row, number) in sheet.head.rows().zip(1..).filter(|_| !sheet.is_header_stated) {
+        let is_sure =
+            number == last && (sheet.is_named || row.width() > 2 && !header::has_number(row));
         let ends = row.get(columns.ends[0]).zip(row.get(columns.ends[1]));
-        let is_edge = ends.is_some_and(|(from, to)| names.has(from) || names.has(to));
-        if is_edge && !is_sure {
-            return Err(row.refusal("could be a heading or an edge; if a heading, start it with #, and if an edge, move it down"));
+        if !is_sure && ends.is_some_and(|(from, to)| is_vertex(from) || is_vertex(to)) {
+            return Err(row.refusal(
+                "could be a heading or an edge; add `header=LINE` with the line of the headings, or `header=none` if every row is an edge",
+            ));
         }
     }
     let could_be_edge = |line: &str| {
@@ -182,15 +178,16 @@ pub(super) fn check_first_row(table: &Table, columns: Columns) -> Result<()> {
                 && table.separator != ' '
         }
     };
-    let is_heading = greatest.is_some() && !ends(first).all(is_number);
+    let is_heading = greatest.is_some() && !ends(first).all(is_number)
+        || is_apart && header::has_all(first, ENDS);
     let doubt = match () {
         () if is_size => "could be the numbers of vertices and edges. If so, start it with #",
         () if is_heading || is_apart && !is_like_edge => {
-            "is unlike the other rows. If it is a title, start it with #; if a header, name its columns with `from=`, `to=` and `length=`"
+            "is unlike the other rows. If it is a title, start it with #; if a header, add `header=LINE`"
         }
         () => return Ok(()),
     };
-    Err(first.refusal(&format!("{doubt}; if it is an edge, {ADD_HEADER}")))
+    Err(first.refusal(&format!("{doubt}; if it is an edge, add `header=none`")))
 }
 
 /// Refuses to take columns by their order where they look like another kind of table.
@@ -208,7 +205,7 @@ pub(super) fn check_order(sheet: &Sheet, columns: Columns) -> Result<()> {
     let follows = |earlier, later| {
         let number = |row: Row, column| row.get(column)?.parse::<u64>().ok();
         table.rows().rev().skip(1).all(|row| {
-            number(row, earlier).is_some_and(|own| number(row, later) == own.checked_add(1))
+            number(row, earlier).is_some_and(|vertex| number(row, later) == vertex.checked_add(1))
         })
     };
     let is_matrix = |length| {
@@ -241,10 +238,7 @@ pub(super) fn check_order(sheet: &Sheet, columns: Columns) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(sheet.doubt(
-        &format!("which columns hold the edges, as {doubt}"),
-        "`from=COLUMN,to=COLUMN` and `length=COLUMN` or `length=none`",
-    ))
+    Err(sheet.doubt(&format!("which columns hold the edges, as {doubt}"), &options()))
 }
 
 /// The columns that were used.

@@ -7,10 +7,10 @@ use roxmltree::{Document, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edges::{self, Columns};
-use super::headings::Role;
+use super::headings::{AXES, Role};
 use super::sheet::{Amount, Sheet};
-use super::vertices::{choose_axes, distinct_names, with_weights};
-use super::{Options, Reading};
+use super::vertices::{distinct_names, with_weights};
+use super::{Options, Reading, axes};
 use crate::quote;
 use crate::rows::{Row, Table};
 
@@ -34,6 +34,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Reading> {
     Graph::check_size(children(graph, "node").count(), children(graph, "edge").count())?;
 
     let mut nodes = sheet(graph, "node", &["id"])?;
+    axes::choose_named(&mut nodes, options)?;
     let name = match options.vertex {
         Some(name) => nodes.choose_named(Role::Vertex, name)?,
         None => {
@@ -45,17 +46,20 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Reading> {
     let weight = match nodes.choose_amount(Role::Weight, options.weight)? {
         Amount::In(column) => Some(column),
         Amount::Perhaps(_) if !nodes.headed(Role::Weight).is_empty() => {
-            return Err(
-                nodes.doubt("which key has the nodes' weights", "`weight=KEY` or `weight=none`")
-            );
+            return Err(nodes.doubt(
+                "which key has the nodes' weights",
+                "`weight=KEY`, or `weight=none` if every node counts 1",
+            ));
         }
         _ => None,
     };
     let is_degrees = children(graph, "data")
         .filter_map(|data| data.text())
         .any(|text| text.to_lowercase().contains("epsg:4326") || text.contains("+proj=longlat"));
-    let axes =
-        choose_axes(&mut nodes, options.coordinates.or(is_degrees.then_some(Coordinates::Degrees)));
+    let axes = axes::choose(
+        &mut nodes,
+        options.coordinates.or(is_degrees.then_some(Coordinates::Degrees)),
+    );
     let rows: Vec<Row> = nodes.table.rows().collect();
     let (mut ids, names) = (distinct_names(&rows, 0)?, distinct_names(&rows, name)?);
 
@@ -73,6 +77,7 @@ pub(super) fn read(text: &str, options: &Options) -> Result<Reading> {
     match axes.map(|axes| axes.map(&rows)) {
         Some(Ok(map)) => graph = graph.with_map(map)?,
         Some(Err(error)) => note += &format!(" (the coordinates are not used: {error})"),
+        None if options.names_any(AXES) => return Err(axes::doubt(&nodes)),
         None => {}
     }
     Ok(Reading::new(graph, note))

@@ -1,10 +1,4 @@
-//! The headings that are known, and which row of a table has them.
-
-use plyscope_core::Result;
-
-use super::Options;
-use super::numbers::is_number;
-use crate::rows::{Row, TOP_ROWS, Table};
+//! The headings that are known.
 
 const FROM: &str = "from source src start origin tail u";
 const TO: &str = "to target dst dest destination end head neighbour neighbor v";
@@ -31,6 +25,11 @@ pub(super) enum Role {
     Y,
     Other,
 }
+
+pub(super) const ENDS: &[Role] = &[Role::From, Role::To];
+pub(super) const AXES: &[Role] = &[Role::Latitude, Role::Longitude, Role::X, Role::Y];
+pub(super) const OF_VERTICES: &[Role] =
+    &[Role::Vertex, Role::Weight, Role::Latitude, Role::Longitude, Role::X, Role::Y];
 
 fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
@@ -112,79 +111,9 @@ pub(super) fn numbered_stem<'a>(
         headings
             .clone()
             .zip(first..)
-            .all(|(own, number): (_, usize)| own == format!("{stem}{number}"))
+            .all(|(heading, number): (_, usize)| heading == format!("{stem}{number}"))
     };
     let is_default =
         is_among(stem.trim_end_matches([' ', '_']), " V X Var Column column col field");
     (is_default && (counts(0) || counts(1))).then_some(stem)
-}
-
-/// The row that heads a table of edges or places, if one does.
-pub(super) fn find_header(table: &Table, options: &Options) -> Result<Option<usize>> {
-    let named = [options.from, options.to, options.length, options.vertex, options.weight];
-    if let Some(at) = find_named_header(table, &named)? {
-        return Ok(Some(at));
-    }
-    let top: Vec<Row> = table.rows().take(TOP_ROWS).collect();
-    let has_number = |row: Row| row.fields().any(is_number);
-    // `node1,node2` is an edge above `node2,node3`.
-    let has_kin = |at: usize| {
-        let stem = top[at].get(0).and_then(|first| first.strip_suffix(['1', 'a', 'A']));
-        let below = top[at + 1..].iter().flat_map(|row| row.fields());
-        stem.is_some_and(|stem| below.into_iter().any(|field| field.starts_with(stem)))
-    };
-    let is_known = |at: usize| {
-        let (row, below) = (top[at], top.get(at + 1).map_or(0, |below| below.width()));
-        let has =
-            |roles: &[Role]| roles.iter().all(|role| row.fields().any(|field| role.fits(field)));
-        // A title that speaks of roads from here to there is no header, nor is an edge from u to v.
-        let is_title = table.separator == ' ' && below > 0 && row.width() > below.max(3);
-        let shares = |others: &[Row]| {
-            let mut names = row.fields().filter(|field| !is_number(field));
-            names.any(|name| {
-                others.iter().any(|other| other.width() == row.width() && other.has(name))
-            })
-        };
-        let is_edge = match has_number(row) {
-            true => {
-                has_kin(at)
-                    || shares(&top[..at])
-                    || shares(&top[at + 1..])
-                    || row.width() > 1 && row.fields().take(2).all(|end| end.len() == 1)
-            }
-            false => row.width() == 2 && (has_kin(at) || shares(&top[..at])),
-        };
-        let pairs = [
-            &[Role::From, Role::To][..],
-            &[Role::Latitude, Role::Longitude],
-            &[Role::Vertex, Role::X, Role::Y],
-        ];
-        !is_title && !is_edge && pairs.into_iter().any(has)
-    };
-    if let Some(at) = (0..top.len()).find(|&at| is_known(at)) {
-        return Ok(Some(at));
-    }
-    // Other headings show by what stands below them.
-    let is_full = |[row, below]: &[Row; 2]| {
-        row.width() > 1 && row.width() + 1 >= below.width() + usize::from(!table.has_quoted_start)
-    };
-    let Some(at) = top.array_windows().position(is_full) else { return Ok(None) };
-    let (row, below) = (top[at], table.rows().skip(at + 1));
-    let is_numbered =
-        numbered_stem(row.fields()).is_some_and(|stem| !stem.is_empty()) && !has_kin(at);
-    let is_above_numbers = !has_number(row)
-        && (row.width() > 2 && has_number(top[at + 1])
-            || below.flat_map(Row::fields).all(is_number));
-    let is_indexed = row.get(0).is_none()
-        && top[at + 1].get(0).is_some()
-        && (!has_number(row) || numbered_stem(row.fields().skip(1)).is_some());
-    Ok((is_indexed || is_numbered || is_above_numbers).then_some(at))
-}
-
-/// The row with the headings that options name, if they name any.
-pub(super) fn find_named_header(table: &Table, named: &[Option<&str>]) -> Result<Option<usize>> {
-    let is_heading =
-        |name: &&str| name.parse::<usize>().is_err() && !name.eq_ignore_ascii_case("none");
-    let headings: Vec<&str> = named.iter().copied().flatten().filter(is_heading).collect();
-    (!headings.is_empty()).then(|| table.find_header(&headings)).transpose()
 }

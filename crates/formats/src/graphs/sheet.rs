@@ -19,6 +19,8 @@ pub(super) struct Sheet {
     pub(super) head: Table,
     /// Whether an option has named one of the headings.
     pub(super) is_named: bool,
+    /// Whether `header=` has said which row is the header.
+    pub(super) is_header_stated: bool,
     chosen: Vec<(Role, usize)>,
 }
 
@@ -31,6 +33,7 @@ impl Sheet {
             has_index: false,
             head: Table::default(),
             is_named: false,
+            is_header_stated: false,
             chosen: Vec::new(),
         }
     }
@@ -48,9 +51,9 @@ impl Sheet {
         let mut headings = table.take_header_at(at)?.headings;
         // A table that pandas or R has read and written again gives the index these headings.
         let has_index = ["", "#", "...1", "Unnamed: 0"].contains(&headings[0].as_str());
-        let own = usize::from(has_index);
+        let first = usize::from(has_index);
         if headings == ["", "x"]
-            || numbered_stem(headings[own..].iter().map(String::as_str)).is_some()
+            || numbered_stem(headings[first..].iter().map(String::as_str)).is_some()
         {
             headings.iter_mut().for_each(String::clear);
         }
@@ -84,6 +87,11 @@ impl Sheet {
     pub(super) fn choose(&mut self, role: Role, column: usize) -> usize {
         self.chosen.push((role, column));
         column
+    }
+
+    /// The column that has been chosen for a role.
+    pub(super) fn chosen(&self, role: Role) -> Option<usize> {
+        self.chosen.iter().find(|(chosen, _)| *chosen == role).map(|&(_, column)| column)
     }
 
     /// Chooses the column that an option names, by its number from 1 or by its heading.
@@ -164,16 +172,18 @@ impl Sheet {
     /// The error for columns that the rules do not settle.
     pub(super) fn doubt(&self, what: &str, options: &str) -> Error {
         let listing = self.listing();
-        Error::invalid(format!("it is not clear {what}; add {options} to the game. {listing}"))
+        Error::invalid(format!("it is not clear {what}; add {options}. {listing}"))
     }
 
     fn listing(&self) -> String {
         let width = self.header.headings.len();
-        if self.is_unheaded() {
-            return format!("The columns are numbered 1 to {width}");
-        }
-        let names: Vec<String> =
-            (0..width.min(30)).map(|column| quote(&self.name(column))).collect();
+        let first = self.table.rows().next();
+        let name = |column: usize| match first.and_then(|row| row.get(column)) {
+            _ if !self.is_unheaded() => quote(&self.name(column)),
+            Some(field) => format!("{} ({})", column + 1, quote(field)),
+            None => (column + 1).to_string(),
+        };
+        let names: Vec<String> = (0..width.min(30)).map(name).collect();
         format!("The columns are {}", names.join(", "))
     }
 }

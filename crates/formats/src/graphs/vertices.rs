@@ -1,14 +1,14 @@
 //! Tables with a row for each vertex: its name, and perhaps its weight and where it lies.
 
 use plyscope_core::{Error, Result};
-use plyscope_rules::voronoi::{Coordinates, Graph, Map};
-use rustc_hash::{FxHashMap, FxHashSet};
+use plyscope_rules::voronoi::Graph;
+use rustc_hash::FxHashMap;
 
-use super::headings::{Role, find_named_header};
+use super::headings::{AXES, OF_VERTICES, Role};
 use super::names::Names;
-use super::numbers::{is_number, parse_coordinate, parse_weight};
+use super::numbers::{is_number, parse_weight};
 use super::sheet::{Amount, Sheet};
-use super::{Options, Reading};
+use super::{Options, Reading, axes, header};
 use crate::quote;
 use crate::rows::{Row, TOP_ROWS, Table};
 
@@ -26,9 +26,11 @@ pub enum Need {
 pub fn read_vertices(graph: Graph, text: &str, need: Need, options: &Options) -> Result<Reading> {
     crate::foreign::check_text(text)?;
     let (mut table, lookup) = (Table::parse(text)?, Lookup::of(&graph));
-    let header = find_named_header(&table, &[options.vertex, options.weight])?
-        .or_else(|| find_header(&mut table, &lookup));
+    let named = options.named().filter(|(role, _)| OF_VERTICES.contains(role));
+    let header =
+        header::with_named_headings(&table, named)?.or_else(|| find_header(&mut table, &lookup));
     let mut sheet = Sheet::with_header(table, header)?;
+    axes::choose_named(&mut sheet, options)?;
     let name = match options.vertex {
         Some(name) => sheet.choose_named(Role::Vertex, name)?,
         None => choose_known_names(&mut sheet, &lookup)?,
@@ -39,9 +41,9 @@ pub fn read_vertices(graph: Graph, text: &str, need: Need, options: &Options) ->
             Some(sheet.choose(Role::Weight, only))
         }
         (_, Need::Coordinates) if sheet.headed(Role::Weight).len() < 2 => None,
-        (amount, _) => return Err(weight_doubt(&sheet, amount)),
+        _ => return Err(weight_doubt(&sheet)),
     };
-    let axes = choose_axes(&mut sheet, options.coordinates);
+    let axes = axes::choose(&mut sheet, options.coordinates);
     let rows = rows_by_vertex(&sheet, name, &graph, &lookup)?;
     let mut note = sheet.note();
     let graph = with_weights(graph, &rows, weight)?;
@@ -49,9 +51,7 @@ pub fn read_vertices(graph: Graph, text: &str, need: Need, options: &Options) ->
         (Some(Ok(map)), _) => graph.with_map(map)?,
         (Some(Err(error)), Need::Coordinates) => return Err(error),
         (None, Need::Coordinates) => {
-            return Err(Error::invalid(
-                "no columns are headed `latitude` and `longitude`, or `x` and `y`",
-            ));
+            return Err(axes::doubt(&sheet));
         }
         (Some(Err(error)), Need::Weights) => {
             note += &format!(" (the coordinates are not used: {error})");
@@ -60,44 +60,6 @@ pub fn read_vertices(graph: Graph, text: &str, need: Need, options: &Options) ->
         (None, Need::Weights) => graph,
     };
     Ok(Reading::new(graph, note))
-}
-
-/// The places of a table without edges, each at its direct distance from every other.
-pub(super) fn read_places(sheet: &mut Sheet, options: &Options) -> Result<Graph> {
-    let name = match options.vertex {
-        Some(name) => sheet.choose_named(Role::Vertex, name)?,
-        None => choose_new_names(sheet)?,
-    };
-    let axes = choose_axes(sheet, options.coordinates)
-        .ok_or_else(|| Error::invalid("head one column `latitude` and one `longitude`"))?;
-    if axes.coordinates == Coordinates::Plane && options.coordinates.is_none() {
-        return Err(sheet.doubt(
-            "what x and y measure",
-            "`coordinates=degrees` for longitude and latitude, or `coordinates=plane`",
-        ));
-    }
-    let weight = match sheet.choose_amount(Role::Weight, options.weight)? {
-        Amount::In(column) => Some(column),
-        Amount::None => None,
-        amount => return Err(weight_doubt(sheet, amount)),
-    };
-    // A place among the titles or the comments would be lost unseen.
-    let is_place = |row: &Row| axes.point(*row).is_ok();
-    if let Some(row) = sheet.head.rows().find(is_place) {
-        return Err(row.refusal("stands above the header"));
-    }
-    let has_numbers = |line: &str| {
-        line.split(sheet.table.separator).filter(|field| is_number(field.trim())).count() > 1
-    };
-    if let Some((line, _)) = sheet.table.tight_comments.iter().find(|(_, line)| has_numbers(line)) {
-        return Err(crate::at_line(
-            *line,
-            "this could be a comment or a place; quote the name, or put a space after the mark of a comment",
-        ));
-    }
-    let rows: Vec<Row> = sheet.table.rows().collect();
-    let names = distinct_names(&rows, name)?.iter().cloned().collect();
-    with_weights(Graph::places(names, axes.map(&rows)?)?, &rows, weight)
 }
 
 /// The names in a column, of which each row must have its own.
@@ -124,60 +86,9 @@ pub(super) fn with_weights(graph: Graph, rows: &[Row], column: Option<usize>) ->
     graph.with_weights("", &rows.iter().map(weight).collect::<Result<Vec<_>>>()?)
 }
 
-fn weight_doubt(sheet: &Sheet, amount: Amount) -> Error {
-    let example = match amount {
-        Amount::Perhaps(column) => {
-            format!(" (such as `weight={}`) or `weight=none`", sheet.name(column))
-        }
-        _ => String::new(),
-    };
-    sheet.doubt("which column has the weights", &format!("`weight=COLUMN`{example}"))
-}
-
-/// The columns of the coordinates.
-#[derive(Clone, Copy)]
-pub(super) struct Axes {
-    coordinates: Coordinates,
-    east: usize,
-    north: usize,
-}
-
-/// Chooses latitude and longitude, or else x and y, which measure what `stated` says.
-pub(super) fn choose_axes(sheet: &mut Sheet, stated: Option<Coordinates>) -> Option<Axes> {
-    let kinds = [
-        (Role::Longitude, Role::Latitude, Coordinates::Degrees),
-        (Role::X, Role::Y, stated.unwrap_or(Coordinates::Plane)),
-    ];
-    kinds.into_iter().find_map(|(east, north, coordinates)| {
-        match (&sheet.headed(east)[..], &sheet.headed(north)[..]) {
-            (&[x], &[y]) => Some(Axes {
-                coordinates,
-                north: sheet.choose(north, y),
-                east: sheet.choose(east, x),
-            }),
-            _ => None,
-        }
-    })
-}
-
-impl Axes {
-    pub(super) fn map(self, rows: &[Row]) -> Result<Map> {
-        let points = rows.iter().map(|row| self.point(*row)).collect::<Result<_>>()?;
-        Ok(Map { coordinates: self.coordinates, points })
-    }
-
-    fn point(self, row: Row) -> Result<[i64; 2]> {
-        let read = |column, (what, limit)| {
-            let text = row.get(column).ok_or_else(|| row.refusal(&format!("has no {what}")))?;
-            parse_coordinate(what, text, limit)
-                .map_err(|error| error.at(format_args!("line {}", row.line)))
-        };
-        let [east, north] = match self.coordinates {
-            Coordinates::Degrees => [("longitude", 360), ("latitude", 90)],
-            Coordinates::Plane => [("x", 1_000_000_000), ("y", 1_000_000_000)],
-        };
-        Ok([read(self.east, east)?, read(self.north, north)?])
-    }
+pub(super) fn weight_doubt(sheet: &Sheet) -> Error {
+    let options = "`weight=COLUMN`, or `weight=none` if every vertex counts 1";
+    sheet.doubt("which column has the weights", options)
 }
 
 /// The header stands just above the first row that names a vertex; without one, any titles are
@@ -204,7 +115,7 @@ fn choose_known_names(sheet: &mut Sheet, lookup: &Lookup) -> Result<usize> {
     let mut columns = sheet.headed(Role::Vertex);
     let exact = sheet.header.column("vertex");
     if columns.is_empty() {
-        let roles = [Role::Weight, Role::Latitude, Role::Longitude, Role::X, Role::Y];
+        let roles = [&[Role::Weight], AXES].concat();
         // pandas and R may keep the names in the index.
         let is_vector = sheet.has_index && sheet.free().count() == 1;
         columns.extend(sheet.unknown(&roles).first().filter(|_| !is_vector));
@@ -221,25 +132,6 @@ fn choose_known_names(sheet: &mut Sheet, lookup: &Lookup) -> Result<usize> {
     {
         Some(column) => Ok(sheet.choose(Role::Vertex, column)),
         None => Err(sheet.doubt("which column names the vertices", "`vertex=COLUMN`")),
-    }
-}
-
-/// The column that gives places their names: the first so headed whose names all differ, where
-/// words beat numbers.
-fn choose_new_names(sheet: &mut Sheet) -> Result<usize> {
-    let is_text = |&column: &usize| !sheet.table.column(column).all(is_number);
-    let mut columns = sheet.headed(Role::Vertex);
-    columns.sort_by_key(|column| !is_text(column));
-    let others: Vec<usize> =
-        sheet.free().filter(is_text).filter(|_| !columns.iter().any(is_text)).collect();
-    columns.splice(0..0, others.into_iter().take(1));
-    columns.extend(sheet.has_index.then_some(0));
-    let is_distinct = |&column: &usize| {
-        sheet.table.column(column).collect::<FxHashSet<_>>().len() == sheet.table.rows().len()
-    };
-    match columns.iter().copied().find(is_distinct).or(columns.first().copied()) {
-        Some(column) => Ok(sheet.choose(Role::Vertex, column)),
-        None => Err(sheet.doubt("which column names the places", "`vertex=COLUMN`")),
     }
 }
 

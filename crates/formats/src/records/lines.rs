@@ -1,9 +1,11 @@
 //! An entry on one line: a position, moves, or a position and the moves played from it.
 
 use plyscope_core::view::Layout;
-use plyscope_core::{Error, Game, Line, Result, split_names};
+use plyscope_core::{Error, Game, Line, Move, Result, split_names};
 
-use super::{Record, Stated};
+use super::Record;
+use super::columns::{Columns, Scores, is_digits};
+use super::results::{Ending, agreed};
 use crate::{CELL_ERRORS, quote};
 
 /// How transcripts write a pass, where they do.
@@ -18,6 +20,9 @@ pub(crate) struct Notation<'a, G: Game> {
     pub(super) start: G::Position,
     /// Whether the game is on cells, whose names hold no comment's mark and may be run together.
     has_cells: bool,
+    /// Whether a result such as `34-30` cannot be a mistaken move.
+    has_results: bool,
+    pub(super) columns: Option<Columns>,
 }
 
 pub(super) fn is_separator(mark: char) -> bool {
@@ -26,9 +31,14 @@ pub(super) fn is_separator(mark: char) -> bool {
 
 impl<'a, G: Game> Notation<'a, G> {
     pub(crate) fn new(game: &'a G, start: G::Position) -> Self {
-        let has_cells =
-            matches!(game.view(&start).layout, Layout::Squares { .. } | Layout::Hexagons { .. });
-        Self { game, start, has_cells }
+        let view = game.view(&start);
+        let has_cells = matches!(view.layout, Layout::Squares { .. } | Layout::Hexagons { .. });
+        let first = game.start();
+        let moves = if has_cells { game.legal_moves(&first) } else { Vec::new() };
+        let names: Vec<_> = moves.into_iter().map(|legal| game.move_name(&first, legal)).collect();
+        let has_results = has_cells && names.iter().all(|name| Ending::parse(name).is_none());
+        let columns = Columns::of(&names, view.places.len()).filter(|_| has_cells);
+        Self { game, start, has_cells, has_results, columns }
     }
 
     /// A line without its comment and its empty fields. A vertex's name may hold a comment's marks,
@@ -49,14 +59,16 @@ impl<'a, G: Game> Notation<'a, G> {
         let word = unnumbered(word.unwrap_or_default());
         [word, &word[..first_name_length(word)]]
             .iter()
-            .any(|name| self.game.parse_move(&self.start, name).is_ok())
+            .any(|name| self.parse_move(&self.start, name).is_ok())
     }
 
     /// Reads the [`content`](Self::content) of a line.
-    pub(crate) fn entry(&self, text: &str) -> Result<Record<G::Position>> {
+    pub(crate) fn entry(&self, text: &str, scores: Scores) -> Result<Record<G::Position>> {
         if text.len() > MAX_BYTES {
             return Err(Error::limit(format!("the line is past the limit of {MAX_BYTES} bytes")));
         }
+        let text =
+            self.columns.as_ref().map_or(Ok(text), |columns| columns.unscored(text, scores))?;
         let as_position = match self.position(text) {
             Ok(position) => return self.moves(Line::new(position), ""),
             Err(error) => error,
@@ -80,6 +92,7 @@ impl<'a, G: Game> Notation<'a, G> {
         if let Some(record) = self.position_and_moves(text) {
             return record;
         }
+        let is_opening = self.is_opening(text);
         let is_board = text.contains('/')
             || self.has_cells
                 && text.chars().take(4).all(|mark| "xo-.*\"".contains(mark.to_ascii_lowercase()));
@@ -87,8 +100,8 @@ impl<'a, G: Game> Notation<'a, G> {
             () if text.contains('\u{fffd}') => {
                 Error::invalid("this is not UTF-8 text; save the file as UTF-8")
             }
+            () if is_opening && (self.has_cells || !is_board) => as_moves,
             () if is_board => as_position,
-            () if self.is_opening(text) => as_moves,
             () => {
                 Error::invalid(format!("neither a position ({as_position}) nor moves ({as_moves})"))
             }
@@ -165,28 +178,29 @@ impl<'a, G: Game> Notation<'a, G> {
             words =
                 words.iter().flat_map(|word| word.split(is_separator)).map(Into::into).collect();
         }
+        let mut endings = Vec::new();
+        while let Some(ending) = words.last().filter(|_| self.has_results).and_then(|word| {
+            // The number of the move that was not made may stand before `resign`.
+            Ending::parse(word).or_else(|| Ending::parse(unnumbered(word)))
+        }) {
+            endings.push(ending);
+            words.pop();
+        }
         // Columns are run together as `4453`, but only alone: a number after them may be a score.
         if let [only] = &words[..]
-            && self.has_cells
-            && only.bytes().all(|mark| mark.is_ascii_digit())
-            && self.first_names().all(|name| name.len() == 1)
+            && self.columns.is_some()
+            && is_digits(only)
         {
             words = only.chars().map(Into::into).collect();
         }
-        let (mut number, mut stated) = (0, None);
-        for (index, word) in words.iter().enumerate() {
+        let mut number = 0;
+        for word in &words {
             let mut rest = word.as_str();
             while !rest.is_empty() {
                 let Err(error) = self.push(&mut play, rest) else {
                     number += 1;
                     break;
                 };
-                if let Some(result) =
-                    Stated::parse(rest).filter(|_| index + 1 == words.len() && self.has_results())
-                {
-                    stated = Some(result);
-                    break;
-                }
                 if self.has_cells && unnumbered(rest).len() < rest.len() {
                     rest = unnumbered(rest);
                     continue;
@@ -201,25 +215,25 @@ impl<'a, G: Game> Notation<'a, G> {
                     && after.starts_with(char::is_alphabetic);
                 let played = match name.is_empty() || after.is_empty() {
                     true => Err(error),
-                    false => {
-                        self.push(&mut play, name).map_err(|own| if is_row { own } else { error })
-                    }
+                    false => self
+                        .push(&mut play, name)
+                        .map_err(|first| if is_row { first } else { error }),
                 };
                 played.map_err(|error| error.at(format_args!("move {number} of the list")))?;
                 rest = after;
             }
         }
-        Ok(Record { play, stated })
+        Ok(Record { play, stated: agreed(&endings)? })
     }
 
-    /// Whether a result such as `34-30` cannot be a mistaken move.
-    fn has_results(&self) -> bool {
-        self.has_cells && self.first_names().all(|name| Stated::parse(&name).is_none())
-    }
-
-    fn first_names(&self) -> impl Iterator<Item = String> {
-        let moves = self.game.legal_moves(&self.game.start()).into_iter();
-        moves.map(|legal| self.game.move_name(&self.game.start(), legal))
+    /// A move by its name, or with other marks between its cells.
+    fn parse_move(&self, position: &G::Position, name: &str) -> Result<Move> {
+        self.game.parse_move(position, name).or_else(|error| match with_hyphens(name) {
+            plain if self.has_cells && plain != name => {
+                self.game.parse_move(position, &plain).map_err(|_| error)
+            }
+            _ => Err(error),
+        })
     }
 
     /// Plays a move, and before it a forced pass that has been left out.
@@ -231,13 +245,13 @@ impl<'a, G: Game> Notation<'a, G> {
                 quote(name)
             )));
         }
-        let legal = match game.parse_move(play.last(), name) {
+        let legal = match self.parse_move(play.last(), name) {
             Ok(legal) => legal,
             Err(error) => match game.legal_moves(play.last())[..] {
                 [only] if game.move_name(play.last(), only) != "pass" => return Err(error),
                 [only] if PASSES.iter().any(|pass| name.eq_ignore_ascii_case(pass)) => only,
                 [only] => {
-                    let legal = game.parse_move(&game.play(play.last(), only), name)?;
+                    let legal = self.parse_move(&game.play(play.last(), only), name)?;
                     play.push(game, only);
                     legal
                 }
@@ -247,6 +261,17 @@ impl<'a, G: Game> Notation<'a, G> {
         play.push(game, legal);
         Ok(())
     }
+}
+
+/// A move with a hyphen for each `x` or `/` between two cells, as in a capture `b3xa4` and an amazon's
+/// `b1-b3/c3`.
+fn with_hyphens(name: &str) -> String {
+    let mark = |(at, mark): (usize, char)| {
+        let is_between = name[..at].ends_with(|last: char| last.is_ascii_digit())
+            && name[at + mark.len_utf8()..].starts_with(|next: char| next.is_ascii_alphabetic());
+        if is_between && "xX×/".contains(mark) { '-' } else { mark }
+    };
+    name.char_indices().map(mark).collect()
 }
 
 /// A word without the move's number, as in `12.` or `12...f5`.

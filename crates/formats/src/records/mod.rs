@@ -1,7 +1,9 @@
 //! Records of games: an entry a line, SGF or PGN.
 
+mod columns;
 pub(crate) mod lines;
 mod pgn;
+mod results;
 mod sgf;
 #[cfg(test)]
 mod tests;
@@ -9,8 +11,10 @@ mod tests;
 use std::ops::Range;
 use std::path::Path;
 
+use columns::Scores;
 use lines::Notation;
 use plyscope_core::{Error, Game, Line, Result};
+pub use results::Stated;
 
 use crate::foreign;
 
@@ -21,29 +25,6 @@ pub struct Record<P> {
     pub play: Line<P>,
     /// How the file says that it ended, if it does.
     pub stated: Option<Stated>,
-}
-
-/// A result as a file states it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stated {
-    /// One player won, on the board or by resignation, forfeit or time.
-    Decided,
-    /// A draw.
-    Drawn,
-}
-
-impl Stated {
-    /// Reads a result such as `1-0`, `34-30`, `1/2-1/2` or `resign`.
-    fn parse(word: &str) -> Option<Self> {
-        let scores = word
-            .split_once('-')
-            .and_then(|(a, b)| Some((a.parse::<u16>().ok()?, b.parse::<u16>().ok()?)));
-        match (word.to_lowercase().as_str(), scores) {
-            ("resign" | "forfeit" | "win" | "timeout", _) => Some(Self::Decided),
-            ("draw" | "rep_draw" | "1/2-1/2" | "½-½", _) => Some(Self::Drawn),
-            (_, scores) => scores.map(|(a, b)| if a == b { Self::Drawn } else { Self::Decided }),
-        }
-    }
 }
 
 /// What a record is wanted for. Only SGF, which can edit the board, tells them apart.
@@ -65,6 +46,7 @@ pub struct Records<'a, G: Game> {
     notation: Notation<'a, G>,
     purpose: Purpose,
     format: Format,
+    scores: Scores,
     text: String,
     /// The line on which each record starts, and its place in `text`.
     spans: Vec<(usize, Range<usize>)>,
@@ -94,7 +76,7 @@ impl<'a, G: Game> Records<'a, G> {
             file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf"));
         let format = match () {
             () if is_named_sgf || text.lines().any(sgf::is_start) => Format::Sgf,
-            () if text.lines().any(|line| pgn::tag(line).is_some()) => Format::Pgn,
+            () if text.lines().any(|line| pgn::has_tag(line)) => Format::Pgn,
             () => Format::Lines,
         };
         let is_record = |(_, span): &(usize, Range<usize>)| {
@@ -106,7 +88,11 @@ impl<'a, G: Game> Records<'a, G> {
             count if count > most_records => {
                 Error::limit(format!("the file is past the limit of {most_records} {what}s"))
             }
-            _ => return Ok(Self { notation, purpose, format, text, spans }),
+            _ => {
+                let entries = spans.iter().map(|(_, span)| notation.content(&text[span.clone()]));
+                let scores = notation.scores(entries);
+                return Ok(Self { notation, purpose, format, scores, text, spans });
+            }
         };
         Err(error.at(file.display()))
     }
@@ -125,7 +111,7 @@ impl<'a, G: Game> Records<'a, G> {
     pub fn replay(&self, index: usize) -> Result<Record<G::Position>> {
         let (notation, text) = (&self.notation, &self.text[self.spans[index].1.clone()]);
         match self.format {
-            Format::Lines => notation.entry(notation.content(text)),
+            Format::Lines => notation.entry(notation.content(text), self.scores),
             Format::Pgn => pgn::replay(notation, text),
             Format::Sgf => sgf::replay(notation, text, self.purpose),
         }

@@ -242,7 +242,58 @@ impl Game for Columns {
 }
 
 #[test]
-fn columns_may_be_run_together_but_a_score_after_them_is_no_move() {
-    let expected = ["2 2 3 None", "2 2 3 None", "`223` is illegal", "move 2 of the list: `4`"];
-    assert_each_has(&games(&Columns, "223\n2 2 3\n223 1\n243"), &expected);
+fn columns_may_be_run_together_and_a_score_after_them_is_no_move() {
+    for (text, expected) in [
+        (
+            "223\n2 2 3\n3 1\n243",
+            &["2 2 3 None", "2 2 3 None", "3 1 None", "move 2 of the list: `4`"][..],
+        ),
+        ("323 -2\n3 2\n\"12\",0\n1\t+1", &["3 2 3 None", "3 None", "1 2 None", "1 None"]),
+        ("3 2\n1 -1", &["3 None", "1 None"]),
+        ("3 2\n1 0", &["3 2 None", "`0` is illegal"]),
+        ("223 1\n3 2\n1 2 3", &["2 2 3 None", "`2` could be a move or a score", "1 2 3 None"]),
+        ("22 31", &["`22` is illegal"]),
+    ] {
+        let read = games(&Columns, text);
+        assert_each_has(&read, expected);
+        assert!(
+            read.iter()
+                .zip(expected)
+                .all(|(read, whole)| read == whole || !whole.ends_with("None"))
+        );
+    }
+    let plies = |position, moves| {
+        positions::setup(&Columns, position, moves).map(|play| play.moves().len()).ok()
+    };
+    assert_eq!([plies(Some("223 1"), None), plies(None, Some("223 -1"))], [Some(3); 2]);
+    assert_eq!([plies(None, Some("3 1")), plies(None, Some("223 1"))], [Some(2), None]);
+}
+
+#[test]
+fn last_words_give_a_result_and_no_points_give_none() {
+    for (ending, expected) in [
+        ("2. resign 0-1", "Some(Decided)"),
+        ("2.resign *", "Some(Decided)"),
+        ("draw 0.5-0.5", "Some(Drawn)"),
+        ("8-8", "Some(Drawn)"),
+        ("0-0", "b1 c1 None"),
+        ("00-00", "b1 c1 None"),
+        ("resign 1/2-1/2", "both decided and drawn"),
+        ("resign d2", "`resign` is illegal"),
+    ] {
+        for tags in ["", "[Result \"0-0\"]\n"] {
+            assert_each_has(&games(&othello(), &format!("{tags}1. b1 c1 {ending}")), &[expected]);
+        }
+    }
+}
+
+#[test]
+fn tags_may_share_a_line_with_each_other_and_with_moves() {
+    let text = r#"[SetUp "1"] [FEN "-X---XX--XO----- O" ][Result "1-0"]
+
+1... a1 *
+[Event "The [\"big\"] one"] [Site "C:\"] 1. b1 1/2-1/2
+[Event "Ann "the" Bold"]
+1. b1 c1"#;
+    assert_eq!(games(&othello(), text), ["a1 Some(Decided)", "b1 Some(Drawn)", "b1 c1 None"]);
 }

@@ -202,12 +202,14 @@ impl Game for Kalah {
     }
 
     fn position_text(&self, position: &Position) -> Option<String> {
-        Some(notation::write(self.sides(position)))
+        let mover = if position.to_move == Player::FIRST { "" } else { " O" };
+        Some(notation::write(self.sides(position)) + mover)
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
         let (sides, last) = text.trim_end().rsplit_once(' ').unwrap_or_default();
-        let named = last.parse().ok().and_then(Player::from_symbol).filter(|own| own.index() < 2);
+        let named =
+            last.parse().ok().and_then(Player::from_symbol).filter(|mover| mover.index() < 2);
         let [mine, theirs] = notation::read(named.map_or(text, |_| sides), self.pits())?;
         Ok(Position { to_move: named.unwrap_or_default(), ..self.position([&mine, &theirs]) })
     }

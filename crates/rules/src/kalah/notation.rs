@@ -1,5 +1,5 @@
 //! Positions as text: `4,4,4,0/4,4,4,0` is the mover's pits in sowing order and store, then the
-//! other player's.
+//! other player's. ` O` follows if the second player is to move.
 
 use plyscope_core::{Error, Result};
 

@@ -13,7 +13,7 @@ impl Variant {
     pub(crate) fn count_sequences(&self, position: &Position, depth: u32) -> u64 {
         match depth {
             0 => 1,
-            _ if self.is_lost_by_try(position) => 0,
+            _ if self.has_made_try(position, position.side.other()) => 0,
             1 => self.count_legal(position).into(),
             _ => {
                 let mut count = 0;

@@ -127,10 +127,27 @@ fn dobutsu_has_its_known_counts_and_endings() {
     };
     assert_eq!(after("2g/L2/2l/3 b - 1", "3b3a").unwrap(), Some((-1, "try")));
     assert_eq!(after("2g/L2/2l/3 b - 1", "3b2a").unwrap(), None);
-    assert_eq!(after("2g/L2/2l/3 b - 1", "3b2a 1a1b").unwrap(), None);
+    assert_eq!(after("2g/L2/2l/3 b - 1", "3b2a 1a1b").unwrap(), Some((1, "try")));
+    assert_eq!(after("2g/L2/2l/3 b - 1", "3b2a 1c2c").unwrap(), None);
+    assert_eq!(after("L2/3/3/2l b - 1", "").unwrap(), Some((0, "try")));
     assert_eq!(after("2g/L2/2l/3 b - 1", "3b2a 1a2a").unwrap(), Some((-1, "royals lost")));
     assert!(
         after("2l/C2/3/L2 b C 1", "C*2a").is_ok() && after("2l/C2/3/L2 b - 1", "3b3a+").is_ok()
     );
     assert!(after("2l/C2/3/L2 b - 1", "3b3a").is_err());
+}
+
+#[test]
+fn dobutsu_is_read_in_lishogis_letters_too() {
+    let game = Shogi::built_in("dobutsu");
+    let after = |sfen, moves| {
+        let line = play_moves(&game, game.parse_position(sfen).unwrap(), moves).unwrap();
+        game.position_text(line.last()).unwrap()
+    };
+    assert_eq!(game.parse_position("rkb/1p1/1P1/BKR b - 1").unwrap(), game.start());
+    assert_eq!(after("k2/2+P/+p2/2K b RB2r 1", "B*2c r*3d"), "l2/2+C/+cE1/g1L b Gg 3");
+    // A piece of that letter comes first.
+    let with_bird = variant("dobutsu", "l2/3/B1L", "pieces.B = { steps = 'f' }");
+    assert_eq!(with_bird.position_text(&with_bird.start()).unwrap(), "l2/3/B1L b - 1");
+    assert!(with_bird.parse_position("l2/3/+B1L b").is_err());
 }

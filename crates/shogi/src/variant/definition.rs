@@ -62,6 +62,7 @@ pub(crate) struct Definition {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct PieceDefinition {
     pub name: Option<String>,
+    pub also_written: String,
     pub value: Option<i32>,
     pub moves_as: String,
     pub steps: String,

@@ -69,6 +69,16 @@ fn read_kind(pieces: &BTreeMap<String, PieceDefinition>, symbol: &str) -> Result
     if movement.lion_power != 0 && pieces.contains_key(&format!("+{symbol}")) {
         return refuse(&format!("has lion power, so it cannot promote to `+{symbol}`"));
     }
+    let alias = &piece.also_written;
+    if !alias.is_empty() {
+        let alike = pieces.values().filter(|other| other.also_written.eq_ignore_ascii_case(alias));
+        let is_letter = matches!(alias.as_bytes(), [mark] if mark.is_ascii_alphabetic());
+        if letter != symbol || !is_letter || alike.count() > 1 {
+            return refuse(
+                "has an `also-written`, which must be one letter that no other has, on an unpromoted piece",
+            );
+        }
+    }
     let model = pieces.get(&piece.moves_as.trim().to_uppercase()).filter(|model| !model.royal);
     let usual = match piece.royal {
         true => ROYAL_VALUE,

@@ -102,6 +102,18 @@ impl Variant {
         self.kinds.iter().position(|kind| kind.symbol.eq_ignore_ascii_case(symbol))
     }
 
+    /// The kind that a user's text means: the one with that symbol, or else the one that is also written so.
+    pub fn kind_written(&self, symbol: &str) -> Option<usize> {
+        self.kind_of(symbol).or_else(|| {
+            let letter = symbol.strip_prefix('+').unwrap_or(symbol);
+            let mut pieces = self.definition.pieces.iter();
+            let (key, _) =
+                pieces.find(|(_, piece)| piece.also_written.eq_ignore_ascii_case(letter))?;
+            let is_free = !letter.is_empty() && self.kind_of(letter).is_none();
+            self.kind_of(&symbol.replace(letter, key)).filter(|_| is_free)
+        })
+    }
+
     /// The kind that `kind` is promoted from, or itself.
     pub fn unpromoted(&self, kind: usize) -> usize {
         self.kind_of(self.kinds[kind].symbol.trim_start_matches('+')).unwrap_or(kind)

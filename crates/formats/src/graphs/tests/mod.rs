@@ -1,3 +1,5 @@
+mod by_options;
+
 use super::*;
 
 /// Options such as `from=a,to=b`.
@@ -5,7 +7,10 @@ fn options(items: &str) -> Options<'_> {
     let get = |key| items.split(',').find_map(|item| item.strip_prefix(key)?.strip_prefix('='));
     let [from, to, length, vertex, weight] = ["from", "to", "length", "vertex", "weight"].map(get);
     let kind = |name| if name == "plane" { Coordinates::Plane } else { Coordinates::Degrees };
-    Options { from, to, length, vertex, weight, coordinates: get("coordinates").map(kind) }
+    let [latitude, longitude, x, y, header] =
+        ["latitude", "longitude", "x", "y", "header"].map(get);
+    let coordinates = get("coordinates").map(kind);
+    Options { from, to, length, vertex, weight, latitude, longitude, x, y, coordinates, header }
 }
 
 fn reading(text: &str, items: &str) -> Result<Reading> {
@@ -66,11 +71,9 @@ fn an_edge_list_reads_the_same_however_it_is_saved() {
             ",source,target\n0,1,2\n1,10,1\n2,3,\n",
         ],
     );
-    assert_all_read("a/source/target | 0-1:1 1-2:1", &["a,source\nsource,target"]);
     assert_all_read("source/target/a | 0-1:5 1-2:1", &["source,target,5\ntarget,a,1"]);
     assert_all_read("v1/v2/v3 | 0-1:1 1-2:1", &["v1,v2\nv2,v3"]);
-    assert_all_read("V1/V2/V3 | 0-1:1 1-2:1", &["V1,V2\nV2,V3"]);
-    assert_all_read("node1/node2/node3 | 0-1:1 1-2:1", &["node1,node2\nnode2,node3"]);
+    assert_all_read("node1/node2/node3 | 0-1:5 1-2:1", &["node1,node2,5\nnode2,node3,1"]);
     assert_all_read("1/2/3/4 | 0-1:7 1-2:1 2-3:2", &["1 2 7\n2 3 1\n3 4 2"]);
     assert_all_read(
         "Bath/bath/a/A | 0-1:1 1-2:1 2-3:1",
@@ -142,8 +145,8 @@ fn options_name_the_columns_and_the_note_repeats_them() {
     assert_eq!(describe("u,v\nv,w\nw,x", "from=u,to=v"), "v/w/x | 0-1:1 1-2:1");
     assert_all_refused(
         &[
-            ("", "from=Von,to=Nach"),
-            ("from=Von,to=Nach", "`length=Maut`) or `length=none`"),
+            ("", "`from=COLUMN,to=COLUMN` for a table of edges"),
+            ("from=Von,to=Nach", "`length=COLUMN`, or `length=none` if"),
             ("from=Von,to=Ziel", "line 2: `Von, Nach, Maut, Länge` has no heading `Ziel`"),
             ("from=Von,to=1", "to=1 names a column that is in use"),
             ("from=Von,to=5", "to=5 names no column"),
@@ -193,7 +196,7 @@ fn doubtful_or_damaged_graphs_are_refused_with_the_cause() {
         ("0,1,2\nBonn,Köln,5\nKöln,Ulm,1", "line 1: `0, 1, 2` is unlike the other rows"),
         ("u,v\nv,w\nw,x", "line 1: `u, v` could be a heading or an edge"),
         ("a,b,far\nb,c,2\nc,a,3", "which columns hold the edges"),
-        ("from,to,lanes\na,b,2", "`length=lanes`"),
+        ("from,to,lanes\na,b,2", "which column has the lengths"),
         ("from,to,speed (km/h)\na,b,2", "which column has the lengths"),
         ("from,to,weight limit\na,b,2", "which column has the lengths"),
         ("from,to,metres,cost\na,b,1,2", "which column has the lengths"),
@@ -212,7 +215,7 @@ fn doubtful_or_damaged_graphs_are_refused_with_the_cause() {
         ("a,b,1\nb,c\nc,d,2", "line 2: this edge has no length"),
         ("a,b,1\n\nb,c,-2", "line 3: the length `-2` is negative"),
         ("a,b,1\nb,c,2 km", "not a plain number"),
-        ("a,b,1\nb,c,2,5", "numbered 1 to 4"),
+        ("a,b,1\nb,c,2,5", "The columns are 1 (`a`), 2 (`b`), 3 (`1`), 4"),
         ("a;b;1,250\nb;c;900", "thousands or decimals"),
         ("a;b;1.250\nb;c;900", "thousands or decimals"),
         ("a;b;1.5\nb;c;2,5", "mix a point and a comma"),
@@ -239,9 +242,9 @@ fn doubtful_or_damaged_graphs_are_refused_with_the_cause() {
         ("from,to\na b {'w': 1,c", "attributes must end their line"),
         ("id,0,1\n0,1,2\n1,1,3", "line 1: `id, 0, 1` is unlike"),
         ("0,1,2\n2,1,3\n1,1,4", "could be numbering the rows"),
-        ("from,to,2020\na,b,1\nb,c,5", "`length=3`"),
-        ("i,j,x\n1,2,5\n1,3,7", "`length=x`"),
-        ("from,to,toll\na,b,$5", "`length=toll`"),
+        ("from,to,2020\na,b,1\nb,c,5", "if a header, add `header=LINE`"),
+        ("i,j,x\n1,2,5\n1,3,7", "which column has the lengths"),
+        ("from,to,toll\na,b,$5", "which column has the lengths"),
         ("(1, 2)\n(2, 3)", "line 1: `(1` is no name"),
         ("DQ", "need 2 more characters, not 1"),
         ("DQd", "bits set past"),
@@ -293,7 +296,7 @@ fn weights_are_matched_by_name_or_refused() {
         ("Bonn,5\nUlm,1", "`Kiel` has no row"),
         ("Bon,5\nUlm,1\nKiel,1", "line 1: `Bon` is not a vertex"),
         ("Bonn,5\nUlm,1\nBonn,1", "line 3: `Bonn` has a row on line 1"),
-        ("town,population,demand\nBonn,1,2", "`weight=population`"),
+        ("town,population,demand\nBonn,1,2", "which column has the weights"),
         ("town,id\nBonn,1\nUlm,2\nKiel,3", "which column has the weights"),
         ("town,place,demand\nBonn,Ulm,2", "`vertex=COLUMN`"),
         ("Bonn,2.5\nUlm,1\nKiel,1", "line 1: the weight `2.5` is not a whole number"),
@@ -316,7 +319,7 @@ fn a_vertex_file_gives_coordinates() {
     assert_eq!(graph.weights(), [1, 1, 1]);
     let cases = [
         ("town,lat,lon\nBonn,95,7\nUlm,1,1\nKiel,1,1", "line 2: the latitude `95`"),
-        ("town,pop\nBonn,1\nUlm,1\nKiel,1", "no columns are headed"),
+        ("town,pop\nBonn,1\nUlm,1\nKiel,1", "which columns have the coordinates"),
     ];
     assert_all_refused(&cases, |text| vertices(text, Need::Coordinates).unwrap_err().to_string());
 }
@@ -342,8 +345,8 @@ fn places_are_read_by_their_headings() {
     }
     let cases = [
         ("name,x,y\nA,1,2", "`coordinates=degrees`"),
-        ("name,lat,lon,sales\nA,1,2,3", "`weight=sales`) or `weight=none`"),
-        ("name,lat,lon\nA,1,2\nA,3,4", "line 3: `A` is the name of an earlier vertex"),
+        ("name,lat,lon,sales\nA,1,2,3", "which column has the weights"),
+        ("name,lat,lon\nA,1,2\nA,1,2", "line 3: `A` is on line 2 too"),
         ("name,lat,lon\nA,1,2\nB,,4", "line 3: `B, , 4` has no latitude"),
         ("name,lat,lon\n#1,1,2\nB,3,4", "line 2: this could be a comment or a place"),
     ];
