@@ -15,7 +15,6 @@ fn a_users_own_file_is_never_replaced() {
         ("out/checkpoint", "selfplay hex:3x3 --out out"),
         ("out/manifest.json", "job new out solve hex:3x3"),
         ("out/pending.txt", "job new out solve hex:3x3"),
-        ("out/4x6.bin", "train-othello 4x6 --out out"),
         ("compare.csv", "compare hex:2x2"),
         ("compare.svg", "compare hex:2x2"),
         ("position.svg", "draw hex:2x2"),

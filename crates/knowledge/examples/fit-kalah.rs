@@ -1,6 +1,6 @@
 //! Fits the networks that order Kalah's moves, on boards that follow from the seed.
 //!
-//! `cargo run -p plyscope-knowledge --example fit-kalah -- FOLDER SEED [NETWORK...]`
+//! `cargo run -p plyscope-knowledge -F train --example fit-kalah -- FOLDER SEED [NETWORK...]`
 
 use std::error::Error;
 use std::path::Path;

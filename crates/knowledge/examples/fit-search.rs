@@ -1,6 +1,6 @@
 //! Fits the numbers that steer the search of Hex, Kalah or Othello, and writes their source.
 //!
-//! `cargo run -p plyscope-knowledge --example fit-search -- GAME SEED FILE`
+//! `cargo run -p plyscope-knowledge -F train --example fit-search -- GAME SEED FILE`
 
 use std::error::Error;
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! Trains the network that steers the search of Hex, on positions that follow from the seed.
 //!
-//! `cargo run -p plyscope-knowledge --example train-hex -- SEED FILE`
+//! `cargo run -p plyscope-knowledge -F train --example train-hex -- SEED FILE`
 
 use std::error::Error;
 use std::path::Path;

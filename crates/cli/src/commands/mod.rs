@@ -18,7 +18,6 @@ mod selfplay;
 mod several_players;
 mod solve;
 mod study;
-mod train;
 mod verify;
 
 use plyscope_core::Result;
@@ -63,8 +62,6 @@ pub(crate) enum Command {
     Verify(verify::Args),
     /// Split a solve, a self-play run or a study into shards that resume and run anywhere
     Job(job::Args),
-    /// Train the pattern weights that order Othello's moves
-    TrainOthello(train::Args),
 }
 
 impl Command {
@@ -88,7 +85,6 @@ impl Command {
             Self::Play(args) => play::run(&args, console),
             Self::Verify(args) => verify::run(&args, console),
             Self::Job(args) => job::run(&args, console),
-            Self::TrainOthello(args) => train::run(&args, console),
         }
     }
 }

@@ -62,6 +62,7 @@ impl Graph {
     }
 
     /// Swaps the two edges of the mover (0) or the opponent (1), which changes no outcome.
+    #[cfg(any(test, feature = "train"))]
     pub(super) fn swap_edges(&mut self, side: usize) {
         for features in &mut self.features {
             let edges = &mut features[GENERAL + side * OF_SIDE + OF_BOTH_EDGES..][..2 * OF_EDGE];

@@ -28,7 +28,9 @@ mod patterns;
 mod ranking;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "train"))]
 mod train;
+#[cfg(any(test, feature = "train"))]
 pub(crate) mod tune;
 
 use misere::ReverseHex;
@@ -42,6 +44,7 @@ use plyscope_rules::hex::{Hex, Position};
 use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::proof_number::ProofNumber;
 use plyscope_solvers::{Engine, Resources};
+#[cfg(any(test, feature = "train"))]
 pub use train::train;
 
 type HexEngine<B> = Box<dyn Engine<Position<B>>>;

@@ -21,6 +21,7 @@ pub(super) const LAYERS: usize = 4;
 pub(super) const NEAR: usize = 1 + RELATIONS;
 pub(super) const LAYER_ROWS: usize = (NEAR + 2) * WIDTH + 1;
 pub(super) const FIRST_OUTPUT: usize = FEATURES + LAYERS * LAYER_ROWS;
+#[cfg(any(test, feature = "train"))]
 pub(super) const ROWS: usize = FIRST_OUTPUT + 5;
 
 pub(super) type Row = [f32; WIDTH];
@@ -127,6 +128,7 @@ fn mean<'a>(states: impl ExactSizeIterator<Item = &'a Row>) -> Row {
 }
 
 impl Network {
+    #[cfg(any(test, feature = "train"))]
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         self.rows.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect()
     }

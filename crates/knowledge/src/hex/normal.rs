@@ -15,10 +15,9 @@ use super::fitted::TUNING;
 use super::geometry::{Filled, Geometry, Stones, split, with};
 use super::graph::{Choices, Graph, Scratch};
 use super::lemmas::Lemmas;
-use super::network::{Network, Output, Pass, TRAINED};
+use super::network::{Network, Pass, TRAINED};
 use super::pairing::Pairings;
 use super::ranking::{self, Ranking, Scored, Tuning};
-use crate::rough::exp;
 use plyscope_solvers::proof_number::{Finding, Guess, Prover};
 
 pub(super) struct Normal<B, C> {
@@ -71,30 +70,6 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
             (Geometry::new(game.board()), Pairings::new(game.board().grid()));
         let (network, tuning) = (TRAINED.clone(), TUNING);
         Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, network, tuning, cpu }
-    }
-
-    pub(super) fn steered_by(self, network: Arc<Network>, tuning: Tuning) -> Self {
-        Self { network, tuning, ..self }
-    }
-
-    /// The key of the node that `child` was reached from.
-    pub(super) fn parent_key(&self, child: &Node<B>) -> B::Pair {
-        self.geometry.key(child.parent, child.mover ^ 1)
-    }
-
-    /// The size that the network expects of the proof of the last node that was left open.
-    pub(super) fn expected_size(&self, memory: &Memory<B>) -> f32 {
-        let log = |size| self.network.read(size, &memory.pass.mean);
-        exp(f32::midpoint(log(Output::SizeOfWin), log(Output::SizeOfLoss)))
-    }
-
-    /// The same of any position: 1 if it needs no search.
-    pub(super) fn hardness(&self, position: &Position<B>) -> f32 {
-        let mut memory = self.new_memory();
-        match self.examine(&mut memory, &self.enter(position, 1)) {
-            Finding::Open(..) => self.expected_size(&memory),
-            _ => 1.0,
-        }
     }
 
     #[cfg(test)]
@@ -206,6 +181,37 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
         memory.scored.retain(|scored| open.has(scored.cell));
         let ranking = Ranking::new(&self.network, &memory.pass, &memory.scored, &self.tuning);
         Finding::Open(Plan { open, reversible, support, ranking }, ranking.numbers)
+    }
+}
+
+/// What the trainer and the tuner ask.
+#[cfg(any(test, feature = "train"))]
+impl<B: Bits, C: Cpu> Normal<B, C> {
+    pub(super) fn steered_by(self, network: Arc<Network>, tuning: Tuning) -> Self {
+        Self { network, tuning, ..self }
+    }
+
+    /// The key of the node that `child` was reached from.
+    pub(super) fn parent_key(&self, child: &Node<B>) -> B::Pair {
+        self.geometry.key(child.parent, child.mover ^ 1)
+    }
+
+    /// The size that the network expects of the proof of the last node that was left open.
+    pub(super) fn expected_size(&self, memory: &Memory<B>) -> f32 {
+        use super::network::Output;
+        use crate::rough::exp;
+
+        let log = |size| self.network.read(size, &memory.pass.mean);
+        exp(f32::midpoint(log(Output::SizeOfWin), log(Output::SizeOfLoss)))
+    }
+
+    /// The same of any position: 1 if it needs no search.
+    pub(super) fn hardness(&self, position: &Position<B>) -> f32 {
+        let mut memory = self.new_memory();
+        match self.examine(&mut memory, &self.enter(position, 1)) {
+            Finding::Open(..) => self.expected_size(&memory),
+            _ => 1.0,
+        }
     }
 }
 

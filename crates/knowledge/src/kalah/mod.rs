@@ -1,10 +1,12 @@
 //! Kalah and Simple-Kalah: an endgame database, bounds from the seeds in play, and fitted ordering.
 
 mod database;
+#[cfg(any(test, feature = "train"))]
 mod fit;
 mod fitted;
 mod index;
 mod knowledge;
+#[cfg(any(test, feature = "train"))]
 mod model;
 mod network;
 mod ordering;
@@ -12,6 +14,7 @@ mod sizing;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[cfg(any(test, feature = "train"))]
 pub(crate) mod tune;
 mod weights;
 
@@ -22,6 +25,7 @@ use plyscope_core::{Error, Monitor, Move, Result, Score};
 use plyscope_rules::kalah::{Kalah, Position, Row, Rule};
 
 use database::Database;
+#[cfg(any(test, feature = "train"))]
 pub use fit::{fit_ordering, ordering_names};
 use index::Index;
 use ordering::Guide;

@@ -37,6 +37,7 @@ pub(super) struct Tuning {
 
 impl Tuning {
     /// What the networks are fitted with, and where the fit of these numbers then starts.
+    #[cfg(any(test, feature = "train"))]
     pub(super) const START: Self = Self {
         cost_weight: 0.35,
         odds_weight: 0.05,

@@ -5,9 +5,11 @@ use plyscope_rules::kalah::Rule;
 use super::Variant;
 
 pub(super) struct Weights {
+    #[cfg(any(test, feature = "train"))]
     pub(super) name: &'static str,
     pub(super) variant: Variant,
     /// How long it is fitted for.
+    #[cfg(any(test, feature = "train"))]
     pub(super) rounds: u32,
     pub(super) bytes: &'static [u8],
 }
@@ -15,8 +17,10 @@ pub(super) struct Weights {
 macro_rules! weights {
     ($($name:literal: $pits:literal, $rule:ident, $misere:literal, $rounds:literal;)*) => {
         &[$(Weights {
+            #[cfg(any(test, feature = "train"))]
             name: $name,
             variant: Variant { pits: $pits, rule: Rule::$rule, misere: $misere },
+            #[cfg(any(test, feature = "train"))]
             rounds: $rounds,
             bytes: include_bytes!(concat!("weights/", $name, ".bin")),
         }),*]

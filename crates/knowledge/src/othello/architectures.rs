@@ -12,6 +12,7 @@ pub(super) struct Architecture {
     /// The cells of each pattern, as seen from the top left corner.
     pub(super) patterns: [&'static str; SLOTS],
     /// Rounds of training.
+    #[cfg(any(test, feature = "train"))]
     pub(super) rounds: u32,
     /// The trained weights.
     pub(super) weights: &'static [u8],
@@ -28,6 +29,7 @@ impl Architecture {
     }
 
     /// Such as `6x6` or `6x6-misere`.
+    #[cfg(any(test, feature = "train"))]
     pub(super) fn name(&self) -> String {
         format!("{}{}", self.grid, if self.misere { "-misere" } else { "" })
     }
@@ -39,6 +41,7 @@ macro_rules! architectures {
             grid: Grid { rows: $rows, columns: $columns },
             misere: $misere,
             patterns: $patterns,
+            #[cfg(any(test, feature = "train"))]
             rounds: $rounds,
             weights: include_bytes!(concat!("weights/", $file, ".bin")),
         }),*]

@@ -25,7 +25,9 @@ mod stability;
 mod sweep;
 #[cfg(test)]
 mod tests;
+#[cfg(any(test, feature = "train"))]
 mod train;
+#[cfg(any(test, feature = "train"))]
 pub(crate) mod tune;
 mod tuning;
 
@@ -39,6 +41,7 @@ use self::endgame::Endgame;
 use self::local_table::LocalTable;
 use self::lookahead::Lookahead;
 use self::network::Network;
+#[cfg(any(test, feature = "train"))]
 pub use self::train::{Trained, Training};
 use plyscope_solvers::alpha_beta::{AlphaBeta, Child, Knowledge};
 use plyscope_solvers::{Bounds, Engine, Resources};

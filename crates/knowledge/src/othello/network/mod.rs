@@ -132,6 +132,7 @@ impl Network {
     }
 
     /// The magic, the rows a byte a weight, and then `by_moves` and the stages in little-endian.
+    #[cfg(any(test, feature = "train"))]
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let rows = bytemuck::cast_slice(self.rows[..self.patterns.rows].as_flattened());
         let stages = self.stages[FIRST_STAGE..=self.last_stage].iter();
