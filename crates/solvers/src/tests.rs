@@ -27,6 +27,14 @@ fn a_very_long_game_overflows_no_stack() -> Result<()> {
 }
 
 #[test]
+fn a_line_that_outgrows_the_memory_is_refused() {
+    let game = heap(3_000_000);
+    let solver = Solver::new(&game, &Resources::new(1 << 20)).unwrap();
+    let refusal = solver.value(&game.start(), &Monitor::default()).unwrap_err();
+    assert!(refusal.to_string().contains("for the memory"), "{refusal}");
+}
+
+#[test]
 fn a_wrong_key_is_refused_and_a_clever_one_is_not() {
     let wrong: [fn(u32) -> u32; 3] = [|_| 0, |left| left / 2, |left| left % 1001];
     for key in wrong {

@@ -1,18 +1,21 @@
 //! The one alpha-beta: null-window, fail-soft and parallel, over an exact table.
 //!
 //! A game joins by implementing [`Knowledge`]. `worker` searches a node on one thread, and `split`
-//! shares a node's later children among threads.
+//! shares a node's later children among threads. `room` keeps the search within its memory.
 
 mod knowledge;
+mod room;
 mod split;
 mod worker;
 
 use std::cmp::Reverse;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 
 pub use knowledge::{Child, Knowledge};
 use plyscope_core::{Error, Monitor, Move, Result, Score, stack};
+use room::Room;
 use split::Branch;
 use worker::{Local, Worker};
 
@@ -23,6 +26,9 @@ use plyscope_core::table::Table;
 pub struct AlphaBeta<K: Knowledge> {
     knowledge: K,
     table: Table<K::Key>,
+    room: Room,
+    /// Whether a line has outgrown the room since the last test began.
+    is_cramped: AtomicBool,
     /// Threads' memories between uses.
     idle: Mutex<Vec<Local<K>>>,
     /// Counts cancelled branches, so that a worker looks at its own only when one has been.
@@ -40,10 +46,17 @@ fn sort_by_rank<N>(children: &mut [Child<N>]) {
 struct Padded<T>(T);
 
 impl<K: Knowledge> AlphaBeta<K> {
-    /// A search whose table takes at most `table_bytes`.
+    /// A search whose table takes at most `table_bytes`. The lines being searched may take 32 MiB
+    /// more, and whatever the table has not used.
     pub fn new(knowledge: K, table_bytes: usize) -> Result<Self> {
-        let table = Table::new(table_bytes)?;
-        Ok(Self { knowledge, table, idle: Mutex::default(), cancellations: Padded::default() })
+        Ok(Self {
+            knowledge,
+            table: Table::new(table_bytes)?,
+            room: Room::new(table_bytes),
+            is_cramped: AtomicBool::new(false),
+            idle: Mutex::default(),
+            cancellations: Padded::default(),
+        })
     }
 
     /// The knowledge that it searches with.
@@ -67,12 +80,17 @@ impl<K: Knowledge> Engine<K::Position> for AlphaBeta<K> {
     fn test(&self, position: &K::Position, threshold: Score, monitor: &Monitor) -> Result<Score> {
         monitor.check()?;
         let (node, banked) = self.knowledge.enter(position);
+        self.is_cramped.store(false, Relaxed);
         let bound = stack::with_room(&|| {
             let bound = self.with_worker(monitor, |worker| {
                 worker.search(&node, threshold - banked, &Branch::root())
             });
             self.table.check()?;
-            bound.ok_or_else(|| if monitor.is_stopped() { Error::Stopped } else { Error::TooDeep })
+            bound.ok_or_else(|| match (monitor.is_stopped(), self.is_cramped.load(Relaxed)) {
+                (true, _) => Error::Stopped,
+                (_, true) => Room::refusal(),
+                _ => Error::TooDeep,
+            })
         })?;
         Ok(bound + banked)
     }

@@ -1,6 +1,6 @@
 //! The search of one node, on one thread.
 
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use plyscope_core::stack::StackLimit;
 use plyscope_core::{Monitor, Score};
@@ -15,6 +15,8 @@ const POLL_NODES: u64 = 4096;
 /// With more children than this a board is huge and one node can take milliseconds, so the clock
 /// is read before each child.
 const WIDE_NODE: usize = 200;
+/// Room for children is claimed in steps of this size.
+const CLAIM_BYTES: usize = 64 << 10;
 
 /// A thread's buffers, kept between searches so that no node allocates.
 pub(super) struct Local<K: Knowledge> {
@@ -57,11 +59,17 @@ pub(super) struct Worker<'a, K: Knowledge> {
     checked_cancellations: u64,
     is_parallel: bool,
     stack_limit: StackLimit,
+    /// Where the thread's stack stood when the worker began.
+    stack_base: usize,
+    /// The room that it has claimed, and how many children that is for.
+    claimed_bytes: usize,
+    claimed_children: usize,
 }
 
 impl<'a, K: Knowledge> Worker<'a, K> {
-    pub(super) fn new(search: &'a AlphaBeta<K>, monitor: &'a Monitor, mut local: Local<K>) -> Self {
-        local.stack.clear();
+    const CLAIM_CHILDREN: usize = CLAIM_BYTES / size_of::<Child<K::Node>>();
+
+    pub(super) fn new(search: &'a AlphaBeta<K>, monitor: &'a Monitor, local: Local<K>) -> Self {
         let is_parallel = rayon::current_num_threads() > 1;
         Self {
             search,
@@ -72,17 +80,23 @@ impl<'a, K: Knowledge> Worker<'a, K> {
             checked_cancellations: 0,
             is_parallel,
             stack_limit: StackLimit::of_this_thread(),
+            stack_base: stack_pointer(),
+            claimed_bytes: 0,
+            claimed_children: Self::CLAIM_CHILDREN,
         }
     }
 
-    pub(super) fn retire(self) -> Local<K> {
+    pub(super) fn retire(mut self) -> Local<K> {
+        self.search.room.release(self.claimed_bytes);
+        self.local.stack.clear();
+        self.local.stack.shrink_to(4 * Self::CLAIM_CHILDREN);
         self.monitor.add_nodes(self.nodes - self.reported_nodes);
         self.local
     }
 
     /// Tests whether the node's value reaches `threshold`. A result of `threshold` or more is a
     /// lower bound and any other an upper bound. `None` means that the branch was cancelled, the
-    /// monitor stopped or the stack is used up; then nothing was stored for the node.
+    /// monitor stopped, or the stack or the memory is used up; then nothing was stored for the node.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
@@ -116,7 +130,9 @@ impl<'a, K: Knowledge> Worker<'a, K> {
         // 2. What the table knows.
         let key = knowledge.key(node);
         let mut hint = NO_HINT;
-        if let Some(entry) = key.as_ref().and_then(|key| table.probe(key)) {
+        if let Some(key) = &key
+            && let Some(entry) = table.probe(key)
+        {
             if let Some(bound) = entry.bounds().decide(threshold) {
                 return Some(bound);
             }
@@ -177,9 +193,9 @@ impl<'a, K: Knowledge> Worker<'a, K> {
         kept = first;
         for (at, key) in (first..).zip(keys.iter()) {
             let child = &stack[at];
-            let entry = key.as_ref().and_then(|key| table.probe(key));
-            if let Some(bound) =
-                entry.and_then(|entry| entry.bounds().decide(child.threshold(threshold)))
+            if let Some(key) = key
+                && let Some(entry) = table.probe(key)
+                && let Some(bound) = entry.bounds().decide(child.threshold(threshold))
             {
                 best.raise(child.value(bound), child.index);
                 if best.bound >= threshold {
@@ -279,6 +295,9 @@ impl<'a, K: Knowledge> Worker<'a, K> {
             }
             self.checked_cancellations = cancellations;
         }
+        if self.local.stack.len() > self.claimed_children {
+            self.claim()?;
+        }
         if self.nodes - self.reported_nodes >= POLL_NODES { self.poll() } else { Some(()) }
     }
 
@@ -289,9 +308,39 @@ impl<'a, K: Knowledge> Worker<'a, K> {
         }
         self.monitor.add_nodes(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
-        self.search.table.grow_if_crowded();
+        self.claim()?;
+        let AlphaBeta { table, room, .. } = self.search;
+        if room.fits(2 * table.bytes_in_use()) {
+            table.grow_if_crowded();
+        }
         Some(())
     }
+
+    /// Claims what the line has grown by. Pages once touched stay, so a claim never shrinks.
+    #[cold]
+    #[inline(never)]
+    fn claim(&mut self) -> Option<()> {
+        let AlphaBeta { table, room, is_cramped, .. } = self.search;
+        let children = self.local.stack.len() + Self::CLAIM_CHILDREN;
+        self.claimed_children = self.claimed_children.max(children);
+        let bytes = self.claimed_children * size_of::<Child<K::Node>>()
+            + self.stack_base.saturating_sub(stack_pointer());
+        if bytes > self.claimed_bytes {
+            room.claim(bytes - self.claimed_bytes);
+            self.claimed_bytes = bytes;
+        }
+        if !room.fits(table.bytes_in_use()) {
+            is_cramped.store(true, Relaxed);
+            return None;
+        }
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn stack_pointer() -> usize {
+    let local = std::mem::MaybeUninit::<u8>::uninit();
+    local.as_ptr().addr()
 }
 
 /// Most nodes need only their first child or two, so picking beats sorting.
