@@ -9,7 +9,6 @@
 mod fitting;
 pub mod hex;
 pub mod kalah;
-pub mod mnk;
 pub mod othello;
 mod rough;
 pub mod shogi;

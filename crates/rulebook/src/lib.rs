@@ -32,6 +32,7 @@ use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::{Error, Result};
 
 pub use game::{Position, Rulebook};
+pub use knowledge::{Stones, lines_engine};
 use model::Model;
 pub use program::Word;
 use read::Parsed;

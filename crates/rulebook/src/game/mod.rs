@@ -17,7 +17,7 @@ use plyscope_core::{Game, Loopy, Move, Player, Random, Result, Score, Solvable};
 
 pub use self::position::Position;
 use crate::fault::Fault;
-use crate::knowledge::Form;
+use crate::knowledge::Properties;
 use crate::model::Model;
 use crate::model::state::counter_slot;
 use crate::program::{PASS, Program, Word};
@@ -36,8 +36,8 @@ pub(crate) struct Compiled<B> {
     pub(crate) program: Program<B>,
     /// -1 in misère play, and otherwise 1.
     pub(crate) sign: Score,
-    /// Found when it is first needed.
-    pub(crate) form: OnceLock<Option<Form>>,
+    /// Proved when they are first needed.
+    pub(crate) properties: OnceLock<Properties>,
     start: Position<B>,
     symmetries: Vec<BitMap<B>>,
     pub(crate) planes: usize,
@@ -79,7 +79,7 @@ impl<B: Word> Rulebook<B> {
         }
         let game = Self(Arc::new(Compiled {
             name,
-            form: OnceLock::new(),
+            properties: OnceLock::new(),
             sign: if misere { -1 } else { 1 },
             start: program.run(|machine| machine.judged(start)),
             symmetries: model.symmetries.iter().map(|map| BitMap::new(map)).collect(),
@@ -111,17 +111,18 @@ impl<B: Word> Rulebook<B> {
     /// What was derived from the rules, a sentence each.
     pub fn findings(&self) -> Vec<String> {
         let cells = self.0.model.board.cells.count();
-        vec![
+        let mut findings = vec![
             format!("Cells: {cells}, on bitboards of {} bits", B::CAPACITY),
             format!("Symmetries found, with the identity: {}", self.symmetries()),
             match self.can_recur() {
                 true => "Positions may recur, so it is solved by retrograde analysis".into(),
-                false => format!(
-                    "No position recurs, so it is solved by alpha-beta, with {}",
-                    self.knowledge()
-                ),
+                false => "No position recurs, so it is solved by a search".into(),
             },
-        ]
+        ];
+        if !self.can_recur() {
+            findings.extend(self.properties_found());
+        }
+        findings
     }
 }
 

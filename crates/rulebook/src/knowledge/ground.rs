@@ -1,33 +1,37 @@
-//! Writes out every move of a simple game as Boolean functions of the cells. A form is then
-//! recognised by what the rules do, however they were written.
+//! Writes out moves and conditions as Boolean functions of the cells. A property is then proved of
+//! what the rules do, however they were written.
+//!
+//! Only the first two planes are known here, which say whose piece is where. Kinds, marks and
+//! counters may stand beside them, as long as what is written out does not read them.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use plyscope_core::Player;
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::{Player, Score};
 use rustc_hash::FxHashMap;
 
+use super::Proved;
 use crate::model::Model;
-use crate::model::flow::Flow;
+use crate::model::flow::{Flow, Leaf};
 use crate::model::logic::{Formula, Logic};
 use crate::model::terms::{Id, Op, ROOT, Term};
 
-/// Rules with more picks to write out than this have no simple form.
-const MAX_PICKS: usize = 5000;
+/// The picks that are written out, times the bits of the board, stay below this.
+const MAX_WORK: usize = 400_000;
 
 /// For each cell, when it is in a set.
 type Set = Rc<[Formula]>;
 
 /// One move, as the mover sees it.
 pub(super) struct GroundMove {
+    rule: usize,
     pub(super) condition: Formula,
     /// The cells that it can change.
-    pub(super) changed: u64,
+    pub(super) changed: Wide,
     /// Of those, the cells that it is sure to leave occupied, the mover's, and empty.
-    pub(super) filled: u64,
-    pub(super) owned: u64,
-    pub(super) emptied: u64,
+    pub(super) filled: Wide,
+    pub(super) owned: Wide,
+    pub(super) emptied: Wide,
 }
 
 pub(super) struct Ground<'a> {
@@ -35,75 +39,45 @@ pub(super) struct Ground<'a> {
     logic: Logic,
     planes: [Set; 2],
     known: FxHashMap<Id, Set>,
-    picks: usize,
+    work: usize,
+    /// The rule that is being written out.
+    rule: usize,
 }
 
 impl<'a> Ground<'a> {
-    /// `None` unless a position is just two planes of one word, and no pass is forced.
-    pub(super) fn new(model: &'a Model) -> Option<Self> {
+    pub(super) fn new(model: &'a Model) -> Self {
         let (names, bits) = (&model.parsed.names, model.board.names.len());
-        if bits > u64::CAPACITY
-            || names.planes() > 2
-            || !names.counters.is_empty()
-            || model.forced_pass
-        {
-            return None;
-        }
         let mut logic = Logic::new();
         let mut planes = [vec![Formula::FALSE; bits], vec![Formula::FALSE; bits]];
         for cell in model.board.cells.cells() {
             planes[0][cell] = logic.unknown(Formula::TRUE);
-            let room =
-                if names.neutral.is_empty() { logic.not(planes[0][cell])? } else { Formula::TRUE };
-            planes[1][cell] = logic.unknown(room);
+            let room = logic.not(planes[0][cell]).filter(|_| names.neutral.is_empty());
+            planes[1][cell] = logic.unknown(room.unwrap_or(Formula::TRUE));
         }
-        Some(Self {
-            model,
-            logic,
-            planes: planes.map(Into::into),
-            known: FxHashMap::default(),
-            picks: 0,
-        })
+        let planes = planes.map(Into::into);
+        Self { model, logic, planes, known: FxHashMap::default(), work: 0, rule: 0 }
     }
 
-    /// The score of a player without a move, if it is fixed and the same for both.
-    pub(super) fn no_move(&self) -> Option<Score> {
-        let [first, second] = self.model.sides.each_ref().map(|side| side.no_move);
-        self.model.terms.fixed_number(first).filter(|_| first == second)
+    pub(super) fn rule_name(&self, found: &GroundMove) -> &'a str {
+        &self.model.parsed.moves[found.rule].name
     }
 
-    /// The set of a player's only ending, if that is a plain win when the set has a cell.
-    pub(super) fn goal(&self, player: Player) -> Option<Id> {
-        let [ending] = &self.model.sides[player.index()].endings[..] else { return None };
-        let &Term::Apply(Op::Any, [cells, ..]) = self.model.terms.term(ending.test) else {
-            return None;
-        };
-        (self.model.terms.fixed_number(ending.score) == Some(1)).then_some(cells)
-    }
-
-    /// The sets of cells that win for whoever fills one, if that is all that ends the game but for
-    /// a draw when there is no move.
-    pub(super) fn lines(&self) -> Option<&'a BTreeSet<Wide>> {
-        let (model, goal) = (self.model, self.goal(Player::FIRST)?);
-        let Term::Apply(Op::Match(lines), [of, ..]) = model.terms.term(goal) else { return None };
-        let is_plain = *of == model.position.slots[0]
-            && self.goal(Player::SECOND) == Some(goal)
-            && self.no_move() == Some(0);
-        is_plain.then_some(&**lines)
-    }
-
-    /// The fixed cells that `set` is the mover's pieces on.
-    pub(super) fn region(&mut self, set: Id) -> Option<u64> {
-        let set = self.set(set)?;
-        let region = u64::from_cells((0..set.len()).filter(|&cell| set[cell] != Formula::FALSE));
-        region.cells().all(|cell| set[cell] == self.planes[0][cell]).then_some(region)
+    /// The board is one word, and no pass is forced.
+    pub(super) fn check_is_plain(&self) -> Proved<()> {
+        if self.model.forced_pass {
+            return Err("`forced-pass` lets a player without a move go on".into());
+        }
+        if self.planes[0].len() > u64::CAPACITY {
+            return Err(format!("the board has more than {} cells", u64::CAPACITY));
+        }
+        Ok(())
     }
 
     /// That every cell of `cells` is as `wanted` says, given whether it is in each plane.
     pub(super) fn all(
         &mut self,
         given: Formula,
-        cells: u64,
+        cells: Wide,
         wanted: fn(bool, bool) -> bool,
     ) -> Option<Formula> {
         cells.cells().try_fold(given, |all, cell| {
@@ -115,10 +89,38 @@ impl<'a> Ground<'a> {
         })
     }
 
-    pub(super) fn moves(&mut self, player: Player) -> Option<Vec<GroundMove>> {
+    /// When a test holds.
+    fn holds(&mut self, test: Id) -> Option<Formula> {
+        Some(self.set(test)?[self.model.board.cells.cells().next()?])
+    }
+
+    /// Whether `conclusion` is seen to hold wherever `premise` does.
+    pub(super) fn implies(&mut self, premise: Id, conclusion: Id) -> bool {
+        let both = self.holds(premise).zip(self.holds(conclusion));
+        both.and_then(|(a, b)| self.logic.without(a, b)) == Some(Formula::FALSE)
+    }
+
+    /// Whether a test, as the last player to move sees it, leaves the next none of its `moves`.
+    pub(super) fn leaves_no_move(&mut self, test: Id, moves: &[GroundMove]) -> bool {
+        self.turn();
+        let holds = self.holds(test);
+        self.turn();
+        holds.is_some_and(|holds| {
+            moves.iter().all(|found| self.logic.and(holds, found.condition) == Some(Formula::FALSE))
+        })
+    }
+
+    fn turn(&mut self) {
+        self.planes.swap(0, 1);
+        self.known.clear();
+    }
+
+    pub(super) fn moves(&mut self, player: Player) -> Proved<Vec<GroundMove>> {
         let mut moves = Vec::new();
-        self.gather(&self.model.sides[player.index()].moves, Formula::TRUE, &mut moves)?;
-        Some(moves)
+        match self.gather(&self.model.sides[player.index()].moves, Formula::TRUE, &mut moves) {
+            Some(()) => Ok(moves),
+            None => Err(format!("`{}` is no such move", self.model.parsed.moves[self.rule].name)),
+        }
     }
 
     fn gather(
@@ -128,13 +130,17 @@ impl<'a> Ground<'a> {
         moves: &mut Vec<GroundMove>,
     ) -> Option<()> {
         let terms = &self.model.terms;
+        let first_branches = std::iter::successors(Some(flow), |flow| flow.branches().first());
+        if let Some(Flow::Done(leaf)) = first_branches.last() {
+            self.rule = leaf.rule;
+        }
         match flow {
             _ if condition == Formula::FALSE => {}
             Flow::Fork(flows) => {
                 flows.iter().try_for_each(|flow| self.gather(flow, condition, moves))?
             }
             Flow::Require(test, then) => {
-                let holds = self.set(*test)?[self.model.board.cells.cells().next()?];
+                let holds = self.holds(*test)?;
                 let condition = self.logic.and(condition, holds)?;
                 self.gather(then, condition, moves)?;
             }
@@ -142,47 +148,86 @@ impl<'a> Ground<'a> {
                 let &Term::Pick { among, .. } = terms.term(*pick) else { return None };
                 let among = self.set(among)?;
                 for cell in (0..among.len()).filter(|&cell| among[cell] != Formula::FALSE) {
-                    self.picks = Some(self.picks + 1).filter(|&picks| picks < MAX_PICKS)?;
+                    self.work = Some(self.work + among.len()).filter(|&work| work < MAX_WORK)?;
                     self.known.retain(|&id, _| terms.scope(id) < *pick);
                     self.known.insert(*pick, self.fixed(|other| other == cell));
                     let condition = self.logic.and(condition, among[cell])?;
                     self.gather(then, condition, moves)?;
                 }
             }
-            Flow::Done(leaf) if !leaf.again => {
-                moves.push(self.effect(condition, leaf.slots[0], leaf.slots[1])?)
-            }
+            Flow::Done(leaf) if !leaf.again => moves.push(self.effect(condition, leaf)?),
             _ => return None,
         }
         Some(())
     }
 
-    fn effect(&mut self, condition: Formula, first: Id, second: Id) -> Option<GroundMove> {
-        let after = [self.set(first)?, self.set(second)?];
-        let mut done = GroundMove { condition, changed: 0, filled: 0, owned: 0, emptied: 0 };
-        for cell in self.model.board.cells.cells() {
-            let (a, b, logic) = (after[0][cell], after[1][cell], &mut self.logic);
-            let differs =
-                [logic.xor(a, self.planes[0][cell])?, logic.xor(b, self.planes[1][cell])?];
-            let (differs, occupied, owned) =
-                (logic.or(differs[0], differs[1])?, logic.or(a, b)?, logic.without(a, b)?);
-            let mut is = |when: Formula, share: Formula| {
-                Some(u64::from(logic.and(condition, when)? == share) << cell)
+    fn effect(&mut self, condition: Formula, leaf: &Leaf) -> Option<GroundMove> {
+        let after = [self.set(leaf.slots[0])?, self.set(leaf.slots[1])?];
+        let [mut changed, mut filled, mut owned, mut emptied] = [Wide::EMPTY; 4];
+        for cell in 0..self.planes[0].len() {
+            let [a, b] = after.each_ref().map(|plane| plane[cell]);
+            let before = self.planes.each_ref().map(|plane| plane[cell]);
+            if [a, b] == before {
+                continue;
+            }
+            let logic = &mut self.logic;
+            let differs = [logic.xor(a, before[0])?, logic.xor(b, before[1])?];
+            let differs = logic.or(differs[0], differs[1])?;
+            let is_occupied = logic.or(a, b)?;
+            let is_owned = logic.without(a, b)?;
+            let mut cell_if = |when: Formula, share: Formula| {
+                Some(Wide::from_cells((logic.and(condition, when)? == share).then_some(cell)))
             };
-            if is(differs, Formula::FALSE)? == 0 {
-                done.changed |= 1 << cell;
-                done.filled |= is(occupied, condition)?;
-                done.owned |= is(owned, condition)?;
-                done.emptied |= is(occupied, Formula::FALSE)?;
+            if !cell_if(differs, Formula::FALSE)?.any() {
+                changed = changed | Wide::bit(cell);
+                filled = filled | cell_if(is_occupied, condition)?;
+                owned = owned | cell_if(is_owned, condition)?;
+                emptied = emptied | cell_if(is_occupied, Formula::FALSE)?;
             }
         }
-        Some(done)
+        Some(GroundMove { rule: leaf.rule, condition, changed, filled, owned, emptied })
     }
 
     fn fixed(&self, has: impl Fn(usize) -> bool) -> Set {
         (0..self.planes[0].len())
             .map(|cell| if has(cell) { Formula::TRUE } else { Formula::FALSE })
             .collect()
+    }
+
+    fn truth(&self, holds: Formula) -> Set {
+        let on_board = |cell| if self.model.board.cells.has(cell) { holds } else { Formula::FALSE };
+        (0..self.planes[0].len()).map(on_board).collect()
+    }
+
+    /// That a set has `wanted` cells or more.
+    fn at_least(&mut self, set: Id, wanted: i32) -> Option<Formula> {
+        let set = self.set(set)?;
+        let wanted = (wanted.max(0) as usize).min(set.len() + 1);
+        let mut reached = vec![Formula::FALSE; wanted + 1];
+        reached[0] = Formula::TRUE;
+        for &cell in set.iter() {
+            for count in (1..=wanted).rev() {
+                reached[count] = self.logic.choose(cell, reached[count - 1], reached[count])?;
+            }
+        }
+        Some(reached[wanted])
+    }
+
+    /// A comparison of a count with a fixed number.
+    fn comparison(&mut self, op: &Op, a: Id, b: Id) -> Option<Formula> {
+        let terms = &self.model.terms;
+        let (set, number) = match (terms.term(a), terms.term(b)) {
+            (&Term::Apply(Op::Count, [set, ..]), &Term::Number(number))
+            | (&Term::Number(number), &Term::Apply(Op::Count, [set, ..])) => (set, number),
+            _ => return None,
+        };
+        let reaches = self.at_least(set, number)?;
+        let passes = self.at_least(set, number.saturating_add(1))?;
+        match op {
+            Op::Equal => self.logic.without(reaches, passes),
+            _ if terms.fixed_number(a).is_some() => Some(passes),
+            _ => self.logic.not(reaches),
+        }
     }
 
     fn set(&mut self, id: Id) -> Option<Set> {
@@ -193,12 +238,12 @@ impl<'a> Ground<'a> {
             Term::Set(cells) => self.fixed(|cell| cells.has(cell)),
             Term::Input { scope: ROOT, index, .. } => self.planes.get(*index)?.clone(),
             Term::Apply(Op::Any, [of, ..]) => {
-                let any = self
-                    .set(*of)?
-                    .iter()
-                    .try_fold(Formula::FALSE, |any, &cell| self.logic.or(any, cell))?;
-                let board = self.fixed(|cell| self.model.board.cells.has(cell));
-                board.iter().map(|&cell| self.logic.and(cell, any)).collect::<Option<_>>()?
+                let any = self.at_least(*of, 1)?;
+                self.truth(any)
+            }
+            Term::Apply(op @ (Op::Less | Op::Equal), [a, b, _]) => {
+                let holds = self.comparison(op, *a, *b)?;
+                self.truth(holds)
             }
             Term::Apply(Op::Step(ways), [from, ..]) => {
                 let from = self.set(*from)?;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use plyscope_core::bits::Bits;
+use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::cpu::Avx2;
 use plyscope_core::symmetry::BitMap;
 use plyscope_core::{Player, Score};
@@ -12,7 +12,8 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
 use super::ground::{Ground, GroundMove};
 use super::history::History;
-use super::{Stones, accelerated, move_of};
+use super::lines::Lines;
+use super::{Proved, Stones, accelerated, move_of};
 use crate::model::logic::Formula;
 use crate::program::Word;
 
@@ -21,6 +22,13 @@ pub(crate) struct Race {
     sides: [Runner; 2],
     symmetries: Vec<BitMap<u64>>,
     cpu: Option<Avx2>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    mine: u64,
+    theirs: u64,
+    to_move: Player,
 }
 
 /// The cells from which a piece may go `by` bits onto an empty cell, and onto an enemy.
@@ -44,21 +52,27 @@ struct Runner {
 }
 
 impl Runner {
-    fn find(ground: &mut Ground<'_>, player: Player, moves: &[GroundMove]) -> Option<Self> {
-        let goal = ground.goal(player).and_then(|goal| ground.region(goal))?;
+    /// Whether a move is a step onto an empty cell, and whether it is one onto an enemy.
+    fn step(ground: &mut Ground<'_>, found: &GroundMove) -> Option<(bool, bool)> {
+        let (from, to) = (found.emptied, found.owned);
+        (from.count() == 1 && to.count() == 1 && found.changed == from | to).then_some(())?;
+        let has_piece = ground.all(Formula::TRUE, from, |a, _| a)?;
+        let mut allows = |wanted| Some(found.condition == ground.all(has_piece, to, wanted)?);
+        let either = allows(|a, _| !a)?;
+        let kinds = (either || allows(|a, b| !a && !b)?, either || allows(|_, b| b)?);
+        (kinds.0 || kinds.1).then_some(kinds)
+    }
+
+    fn find(ground: &mut Ground<'_>, goal: u64, moves: &[GroundMove]) -> Proved<Self> {
         let mut steps = BTreeMap::<i32, Step>::new();
         for found in moves {
-            let (from, to) = (found.emptied, found.owned);
-            (from.count() == 1 && to.count() == 1 && found.changed == from | to).then_some(())?;
-            let has_piece = ground.all(Formula::TRUE, from, |a, _| a)?;
-            let mut allows = |wanted| Some(found.condition == ground.all(has_piece, to, wanted)?);
-            let (quiet, capture, either) =
-                (allows(|a, b| !a && !b)?, allows(|_, b| b)?, allows(|a, _| !a)?);
-            (quiet || capture || either).then_some(())?;
+            let (quiet, capture) = Self::step(ground, found)
+                .ok_or_else(|| format!("`{}` is no plain step", ground.rule_name(found)))?;
+            let (from, to) = (found.emptied.word(0), found.owned.word(0));
             let by = to.ilog2() as i32 - from.ilog2() as i32;
             let step = steps.entry(by).or_insert(Step { by, ..Step::default() });
-            step.quiet |= if capture { 0 } else { from };
-            step.capture |= if quiet { 0 } else { from };
+            step.quiet |= if quiet { from } else { 0 };
+            step.capture |= if capture { from } else { 0 };
         }
         let steps: Vec<Step> = steps.into_values().collect();
         let before = |cells: u64, able: fn(&Step) -> u64| {
@@ -73,7 +87,7 @@ impl Runner {
             before(goal, |step| step.quiet | step.capture),
             before(goal, |step| step.quiet & step.capture),
         );
-        Some(Self { steps, goal, near, sure, distances })
+        Ok(Self { steps, goal, near, sure, distances })
     }
 
     #[inline(always)]
@@ -98,31 +112,47 @@ impl Runner {
 }
 
 impl Race {
-    pub(super) fn find(ground: &mut Ground<'_>, moves: &[Vec<GroundMove>; 2]) -> Option<Self> {
-        (ground.no_move() == Some(-1)).then_some(())?;
+    pub(super) fn find(
+        ground: &mut Ground<'_>,
+        moves: &[Vec<GroundMove>; 2],
+        lines: &Proved<Lines>,
+    ) -> Proved<Self> {
+        ground.check_is_plain()?;
+        let goals = lines.as_ref().map_err(String::clone).map(|lines| {
+            [0, 1].map(|side| {
+                let families = &lines.sides[side];
+                let sets = || families.iter().flat_map(|family| &family.sets);
+                (families.iter().all(|family| family.wins) && sets().all(|set| set.count() == 1))
+                    .then(|| sets().fold(Wide::EMPTY, |all, &set| all | set).word(0))
+            })
+        });
+        let goal = |side: usize| goals.as_ref().ok().and_then(|goals| goals[side]);
         let sides = [
-            Runner::find(ground, Player::FIRST, &moves[0])?,
-            Runner::find(ground, Player::SECOND, &moves[1])?,
+            Runner::find(ground, goal(0).unwrap_or(0), &moves[0])?,
+            Runner::find(ground, goal(1).unwrap_or(0), &moves[1])?,
         ];
+        if goals?.contains(&None) {
+            return Err("the endings are not all wins by reaching a cell".into());
+        }
+        if lines.as_ref().is_ok_and(|lines| lines.no_move != [-1, -1]) {
+            return Err("`no-move` does not lose".into());
+        }
+        if !ground.model.parsed.names.neutral.is_empty() {
+            return Err("there are neutral pieces".into());
+        }
         let symmetries = ground.model.symmetries.iter().map(|map| BitMap::new(map)).collect();
-        Some(Self { sides, symmetries, cpu: Avx2::detect() })
-    }
-
-    /// Neither player is on its goal already.
-    pub(super) fn admits(&self, stones: Stones) -> bool {
-        let (own, other) = self.runners(&stones);
-        stones.mine & own.goal | stones.theirs & other.goal == 0
+        Ok(Self { sides, symmetries, cpu: Avx2::detect() })
     }
 
     #[inline(always)]
-    fn runners(&self, stones: &Stones) -> (&Runner, &Runner) {
+    fn runners(&self, stones: &Node) -> (&Runner, &Runner) {
         (&self.sides[stones.to_move.index() & 1], &self.sides[!stones.to_move.index() & 1])
     }
 
     /// Whether the mover wins at once, or can step unpunished to where it is sure to next time.
     #[inline(always)]
-    fn is_won(&self, stones: &Stones) -> bool {
-        let ((own, other), &Stones { mine, theirs, .. }) = (self.runners(stones), stones);
+    fn is_won(&self, stones: &Node) -> bool {
+        let ((own, other), &Node { mine, theirs, .. }) = (self.runners(stones), stones);
         let targets = own.all_targets(mine, theirs);
         targets & own.goal != 0
             || (theirs & other.near == 0 && targets & own.sure & !other.attacks(theirs).0 != 0)
@@ -131,12 +161,12 @@ impl Race {
 
 impl Knowledge for Race {
     type Position = Stones;
-    type Node = Stones;
+    type Node = Node;
     type Key = [u64; 2];
     type Memory = History;
 
-    fn enter(&self, stones: &Stones) -> (Stones, Score) {
-        (*stones, 0)
+    fn enter(&self, &Stones { mine, theirs, to_move, .. }: &Stones) -> (Node, Score) {
+        (Node { mine: mine.word(0), theirs: theirs.word(0), to_move }, 0)
     }
 
     fn new_memory(&self) -> History {
@@ -146,7 +176,7 @@ impl Knowledge for Race {
     /// The second player's sets are complemented. Complements overlap in every free bit, and the
     /// sets themselves never do.
     #[inline(always)]
-    fn key(&self, &Stones { mine, theirs, to_move }: &Stones) -> Option<[u64; 2]> {
+    fn key(&self, &Node { mine, theirs, to_move }: &Node) -> Option<[u64; 2]> {
         let images = self.symmetries.iter().map(|map| (map.apply(mine), map.apply(theirs)));
         let (least, flip) =
             (images.fold((mine, theirs), Ord::min), u64::from(to_move.0).wrapping_neg());
@@ -154,14 +184,14 @@ impl Knowledge for Race {
     }
 
     #[inline(always)]
-    fn bounds(&self, _: &Stones, _: Score) -> Bounds {
+    fn bounds(&self, _: &Node, _: Score) -> Bounds {
         Bounds::within(1)
     }
 
     /// Moves that let the other player win within two of its own are left out.
     #[inline(always)]
-    fn children(&self, stones: &Stones, _: Score, out: &mut Vec<Child<Stones>>) -> Score {
-        let ((own, other), &Stones { mine, theirs, to_move }) = (self.runners(stones), stones);
+    fn children(&self, stones: &Node, _: Score, out: &mut Vec<Child<Node>>) -> Score {
+        let ((own, other), &Node { mine, theirs, to_move }) = (self.runners(stones), stones);
         if self.is_won(stones) {
             return 1;
         }
@@ -169,7 +199,7 @@ impl Knowledge for Race {
         for step in &own.steps {
             for cell in Runner::targets(step, mine, theirs).cells() {
                 let (to, from) = (u64::bit(cell), u64::bit(cell).moved(-step.by));
-                let next = Stones {
+                let next = Node {
                     mine: theirs & !to,
                     theirs: mine ^ from ^ to,
                     to_move: to_move.opponent(),
@@ -202,9 +232,9 @@ impl Knowledge for Race {
     fn rank(
         &self,
         history: &mut History,
-        stones: &Stones,
+        stones: &Node,
         _: Score,
-        children: &mut [Child<Stones>],
+        children: &mut [Child<Node>],
         _: &mut u64,
     ) {
         for child in children {
@@ -213,11 +243,11 @@ impl Knowledge for Race {
     }
 
     #[inline(always)]
-    fn reward(&self, history: &mut History, stones: &Stones, child: &Child<Stones>, nodes: u64) {
+    fn reward(&self, history: &mut History, stones: &Node, child: &Child<Node>, nodes: u64) {
         history.reward(stones.to_move, child.play, nodes);
     }
 
-    fn is_worth_splitting(&self, stones: &Stones) -> bool {
+    fn is_worth_splitting(&self, stones: &Node) -> bool {
         (stones.mine | stones.theirs).count() >= 15
     }
 

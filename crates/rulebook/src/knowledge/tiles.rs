@@ -13,8 +13,9 @@ use plyscope_core::symmetry::BitMap;
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
+use super::endings::Endings;
 use super::ground::{Ground, GroundMove};
-use super::{Stones, accelerated, move_of};
+use super::{Proved, Stones, accelerated, move_of};
 use crate::model::logic::Formula;
 use crate::model::symmetry::candidates;
 use crate::program::Word;
@@ -24,7 +25,6 @@ const COUNTS: usize = 33;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tiles {
-    board: u64,
     shapes: [Vec<Shape>; 2],
     /// The score of a player without a move, which is 1 or -1.
     stuck: Score,
@@ -113,22 +113,31 @@ impl Tiles {
     pub(super) fn find(
         ground: &mut Ground<'_>,
         moves: &[Vec<GroundMove>; 2],
-        sign: Score,
-    ) -> Option<Self> {
+        endings: &Endings,
+    ) -> Proved<Self> {
         let model = ground.model;
-        let stuck = sign
-            * ground.no_move().filter(|score| score.abs() == 1 && model.parsed.ends.is_empty())?;
         let mut tiles = [BTreeSet::new(), BTreeSet::new()];
         for (tiles, moves) in tiles.iter_mut().zip(moves) {
             for found in moves {
-                let is_tile = found.changed != 0 && found.filled == found.changed;
-                (is_tile
-                    && found.condition
-                        == ground.all(Formula::TRUE, found.changed, |a, b| !a && !b)?)
-                .then_some(())?;
-                tiles.insert(found.changed);
+                let is_tile = found.changed.any() && found.filled == found.changed;
+                let is_free = ground.all(Formula::TRUE, found.changed, |a, b| !a && !b);
+                if !is_tile || Some(found.condition) != is_free {
+                    let rule = ground.rule_name(found);
+                    return Err(format!(
+                        "`{rule}` does not just fill cells wherever they are empty"
+                    ));
+                }
+                tiles.insert(found.changed.word(0));
             }
         }
+        if let Some(ending) = endings.needed.iter().flatten().next() {
+            return Err(format!("`{}` can end the game sooner", ending.name));
+        }
+        let stuck = match endings.no_move {
+            [Some(first), Some(second)] if first == second && first.abs() == 1 => first,
+            _ => return Err("`no-move` is no plain win or loss".into()),
+        };
+        ground.check_is_plain()?;
         let shapes = tiles.each_ref().map(|tiles| {
             let mut shapes = BTreeMap::<u64, u64>::new();
             for tile in tiles {
@@ -168,15 +177,7 @@ impl Tiles {
                 .filter(|found| !found.0.is_empty())
                 .unwrap_or_else(|| turning_into(player))
         });
-        Some(Self {
-            board: model.board.cells.word(0),
-            shapes,
-            stuck,
-            images,
-            dominoes,
-            shares: shares(),
-            cpu: Avx2::detect(),
-        })
+        Ok(Self { shapes, stuck, images, dominoes, shares: shares(), cpu: Avx2::detect() })
     }
 
     #[inline(always)]
@@ -252,7 +253,7 @@ impl Knowledge for Tiles {
     type Memory = ();
 
     fn enter(&self, stones: &Stones) -> (Node, Score) {
-        (self.node(self.board & !(stones.mine | stones.theirs), stones.to_move.0).0, 0)
+        (self.node(stones.empty.word(0), stones.to_move.0).0, 0)
     }
 
     fn new_memory(&self) {}

@@ -1,9 +1,10 @@
-//! The forms, and rules that only nearly have them, against minimax.
+//! The searches that need no program, and rules that only nearly allow them, against minimax.
 
 use std::ops::RangeInclusive;
 
 use plyscope_core::{Game, Random};
 
+use super::composed::search;
 use super::properties::{assert_knowledge_is_sound, near_end, seeds};
 use super::{assert_matches_reference, compile, narrow, open};
 
@@ -21,13 +22,16 @@ const FAMILIES: [Family; 4] = [
         "mnk.toml",
         "freely",
         ["3x3", "3x4", "2x6"],
-        &["", "[end]\nline = 'win if shape(mine, a1 | b1 | a2)'"],
         &[
-            "[end]\nno-move = 'lose'",
-            "[end]\nline = 'lose if line(mine, 3)'",
-            "[end]\nshort = 'lose if line(mine, 2, vertical)'",
-            "[end]\ncorner = 'win if mine & a1'",
+            "",
             "[end]\nline = 'win if line(mine, by_side(3, 2))'",
+            "[end]\ncorner = 'win if mine & a1'",
+            "[end]\nshort = 'lose if line(mine, 2, vertical)'",
+            "[end]\nline = 'lose if line(mine, 3)'",
+            "[end]\nno-move = 'lose'",
+            "[end]\nline = 'win if shape(mine, a1 | b1 | a2)'",
+        ],
+        &[
             "[moves]\nplace = 'pick x in empty - by_side(b2, none); put(mine, x)'",
             "[moves]\nplace = 'pick x in empty; put(mine, x); flip(step(x, right))'",
             "[moves]\nplace = 'pick x in empty; put(mine, x); if x & a1 { again }'",
@@ -39,17 +43,17 @@ const FAMILIES: [Family; 4] = [
         ["4x4", "5x4", "3x6"],
         &[
             "",
+            "[moves]\ndrop = 'pick x in empty - step(empty, down); put(mine, x)'",
+            "[end]\ncorner = 'lose if mine & a1'",
+            "[end]\nline = 'lose if line(mine, 3)'",
+            "[end]\nline = 'win if line(mine, 3, orthogonal)'",
+            "[end]\nno-move = 'lose'",
             "[parameters]\nk = 3",
             "[parameters]\nk = 5",
             "[moves]\ndrop = 'pick x in empty; require not step(x, down) & empty; put(mine, x)'",
         ],
         &[
-            "[end]\nno-move = 'lose'",
-            "[end]\nline = 'win if line(mine, 3, orthogonal)'",
-            "[end]\nline = 'lose if line(mine, 3)'",
             "[end]\nline = 'win if line(theirs, 3)'",
-            "[end]\ncorner = 'lose if mine & a1'",
-            "[moves]\ndrop = 'pick x in empty - step(empty, down); put(mine, x)'",
             "[moves]\ndrop = 'pick x in empty - step(empty, up); put(theirs, x)'",
         ],
     ),
@@ -81,12 +85,17 @@ const FAMILIES: [Family; 4] = [
             "[moves]\nadvance = 'pick a in mine; pick b in step(a, forward) & empty | step(a, forward_diagonal) & theirs; move(a, b)'",
             "[moves]\nadvance = 'pick a in mine; pick b in step(a, dir(by_side(2, -2), 1) | forward) - mine; move(a, b)'",
             "[end]\nfar-row = 'win if mine & edge(forward) & column(1)'",
+            "[end]\nwipe-out = 'win if not theirs'",
+            "[end]\nwipe-out = 'win if count(theirs) == 0'",
+            "[end]\ntwo = 'lose if count(mine & edge(forward)) > 1'",
         ],
         &[
             "[end]\nno-move = 'draw'",
             "[end]\nfar-row = 'win if theirs & edge(backward)'",
             "[moves]\nadvance = 'pick a in mine; pick b in step(a, forward | forward_diagonal); move(a, b)'",
             "[turn]\nforced-pass = true",
+            "[end]\nwipe-out = 'lose if not theirs'",
+            "[end]\nwipe-out = 'win if count(theirs) < 2'",
         ],
     ),
 ];
@@ -100,9 +109,8 @@ fn a_form_is_taken_only_where_it_holds_and_then_agrees_with_minimax() {
                     format!("format = 1\ninherits = '{base}'\n[board]\nsize = '{size}'\n{change}");
                 for misere in [false, true] {
                     let game = narrow(compile(&text, misere).unwrap());
-                    let has_form = index < keeping.len() && (!misere || form == "tiles");
-                    let has_lines = !(change.contains("k = 5") && *size == "4x4");
-                    assert_eq!(game.knowledge().contains(form), has_form && has_lines, "{text}");
+                    let has_form = index < keeping.len() && (!misere || form != "races");
+                    assert_eq!(search(&game).contains(form), has_form, "{text}");
                     if has_form {
                         assert_knowledge_is_sound(&game, &near_end(&game, seed, 9), &text);
                         assert_matches_reference(&game, seed, 30, &text);
@@ -114,14 +122,14 @@ fn a_form_is_taken_only_where_it_holds_and_then_agrees_with_minimax() {
 }
 
 /// Draws the parts of a file.
-struct Dice(Random);
+pub(super) struct Dice(pub(super) Random);
 
 impl Dice {
-    fn among(&mut self, choices: RangeInclusive<i32>) -> i32 {
+    pub(super) fn among(&mut self, choices: RangeInclusive<i32>) -> i32 {
         *choices.start() + self.0.below(choices.count()) as i32
     }
 
-    fn one_of(&mut self, choices: &[&'static str]) -> &'static str {
+    pub(super) fn one_of(&mut self, choices: &[&'static str]) -> &'static str {
         choices[self.0.below(choices.len())]
     }
 
@@ -200,7 +208,7 @@ fn random_rules_of_each_form_agree_with_minimax() {
         for seed in seeds(100) {
             let text = format!("format = 1\n{}", write(&mut Dice(Random::new(seed))));
             let game = narrow(compile(&text, form == "tiles" && seed % 4 == 0).expect(&text));
-            formed += usize::from(game.knowledge().contains(form));
+            formed += usize::from(search(&game).contains(form));
             assert_matches_reference(&game, seed, 8, &text);
             for plies_left in [4, 7, 12] {
                 let root = near_end(&game, seed + plies_left as u64, plies_left);

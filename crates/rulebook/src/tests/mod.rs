@@ -1,5 +1,6 @@
 //! Tests of whole games: against the plain interpreter, minimax, the built-in games and known counts.
 
+mod composed;
 mod composer;
 mod faults;
 mod forms;

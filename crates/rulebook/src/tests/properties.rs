@@ -8,7 +8,7 @@ use plyscope_solvers::{Bounds, Resources, Solver};
 
 use super::composer::Composer;
 use super::{assert_matches_reference, compile, narrow};
-use crate::{Position, Rulebook};
+use crate::{Position, Rulebook, Word};
 
 /// How many files each test composes. `RULES_SEEDS` asks for a longer run.
 pub(super) fn seeds(usual: u64) -> std::ops::Range<u64> {
@@ -39,10 +39,10 @@ fn compiled_rules_play_as_the_interpreter_does() {
 
 /// Minimax over every position that can follow, by the whole position. `None` if they are too many.
 /// It panics if one recurs.
-fn explore(
-    game: &Rulebook<u64>,
-    position: &Position<u64>,
-    values: &mut HashMap<Position<u64>, Option<Score>>,
+fn explore<B: Word>(
+    game: &Rulebook<B>,
+    position: &Position<B>,
+    values: &mut HashMap<Position<B>, Option<Score>>,
 ) -> Option<Score> {
     if let Some(known) = values.get(position) {
         return Some(
@@ -66,7 +66,7 @@ fn explore(
 }
 
 /// The position of a random game that is so many plies from its end.
-pub(super) fn near_end(game: &Rulebook<u64>, seed: u64, plies_left: usize) -> Position<u64> {
+pub(super) fn near_end<B: Word>(game: &Rulebook<B>, seed: u64, plies_left: usize) -> Position<B> {
     let line = random_line(game, seed, 2000);
     line.positions()[line.moves().len().saturating_sub(plies_left)]
 }
@@ -74,9 +74,9 @@ pub(super) fn near_end(game: &Rulebook<u64>, seed: u64, plies_left: usize) -> Po
 /// From `root` on no position recurs, equal keys have equal values, every bound that takes no search
 /// is true, and the solver finds the values of minimax. Counts the unfinished positions that such
 /// bounds say something of, though no move ends the game there.
-pub(super) fn assert_knowledge_is_sound(
-    game: &Rulebook<u64>,
-    root: &Position<u64>,
+pub(super) fn assert_knowledge_is_sound<B: Word>(
+    game: &Rulebook<B>,
+    root: &Position<B>,
     case: &str,
 ) -> usize {
     let mut values = HashMap::new();
@@ -90,7 +90,7 @@ pub(super) fn assert_knowledge_is_sound(
     rayon::scope(|_| {
         for (position, value) in &values {
             let at = || format!("{case}\nat {:?}", game.position_text(position));
-            let keyed = *by_key.entry(game.key(position).unwrap()).or_insert(value);
+            let keyed = game.key(position).map_or(value, |key| *by_key.entry(key).or_insert(value));
             assert_eq!(keyed, value, "{}", at());
             let known = solver.known(position);
             assert!((known.lower..=known.upper).contains(value), "{}", at());

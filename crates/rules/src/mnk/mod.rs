@@ -75,6 +75,11 @@ impl<B: Bits> Mnk<B> {
         })
     }
 
+    /// The board.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
     /// Every set of `k` cells in a line.
     pub fn lines(&self) -> Vec<B> {
         let line = |start: usize, step: usize| B::from_cells((0..self.k).map(|i| start + i * step));

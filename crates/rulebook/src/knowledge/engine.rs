@@ -1,0 +1,116 @@
+//! Chooses the search that the properties allow.
+
+use plyscope_core::bits::{Bits, Wide};
+use plyscope_core::{Error, Game, Monitor, Move, Result, Score};
+use plyscope_solvers::alpha_beta::AlphaBeta;
+use plyscope_solvers::{Bounds, Engine, Resources};
+use rustc_hash::FxHashMap;
+
+use super::general::General;
+use super::properties::{Properties, Search};
+use super::{Stones, move_name};
+use crate::program::Word;
+use crate::{Position, Rulebook};
+
+impl Properties {
+    /// A search that needs no program, if the properties say all that the rules do.
+    fn engine(
+        &self,
+        maps: &[Vec<usize>],
+        memory: usize,
+    ) -> Result<Option<Box<dyn Engine<Stones>>>> {
+        Ok(Some(match self.search() {
+            Search::Tiles(tiles) => Box::new(AlphaBeta::new(tiles.clone(), memory)?),
+            Search::Lines(placement, lines) => lines.engine(placement, maps, memory)?,
+            Search::Race(race) => Box::new(AlphaBeta::new(race.clone(), memory)?),
+            Search::General => return Ok(None),
+        }))
+    }
+
+    /// False for a typed position that play could not reach, and that the proofs do not cover.
+    pub(super) fn admit(&self, stones: &Stones) -> bool {
+        self.lines.as_ref().ok().is_none_or(|lines| lines.admits(stones))
+            && self.placement.as_ref().ok().is_none_or(|placement| placement.admits(stones))
+    }
+}
+
+impl<B: Word> Rulebook<B> {
+    /// The search with all that is proved of the rules. A game that [can recur](Self::can_recur) has
+    /// none, and is for retrograde analysis.
+    pub fn engine(&self, resources: &Resources) -> Result<Box<dyn Engine<Position<B>>>> {
+        if self.can_recur() {
+            let name = self.name();
+            return Err(Error::invalid(format!(
+                "positions of {name} can recur, so alpha-beta cannot solve it"
+            )));
+        }
+        let spare = resources.memory / 16;
+        let special =
+            self.properties().engine(&self.0.model.symmetries, resources.memory - spare)?;
+        let memory = if special.is_some() { spare } else { resources.memory };
+        let general = AlphaBeta::new(General::new(self), memory)?;
+        Ok(Box::new(Derived { game: self.clone(), special, general }))
+    }
+}
+
+/// The search on stones alone, and the general one for the positions that it does not admit.
+struct Derived<B: Word> {
+    game: Rulebook<B>,
+    special: Option<Box<dyn Engine<Stones>>>,
+    general: AlphaBeta<General<B>>,
+}
+
+impl<B: Word> Derived<B> {
+    fn admitted(&self, position: &Position<B>) -> Option<(&dyn Engine<Stones>, Stones)> {
+        let special = self.special.as_deref()?;
+        let stones = self.game.stones(position);
+        self.game.properties().admit(&stones).then_some((special, stones))
+    }
+}
+
+impl<B: Word> Engine<Position<B>> for Derived<B> {
+    fn test(&self, position: &Position<B>, threshold: Score, monitor: &Monitor) -> Result<Score> {
+        match self.admitted(position) {
+            Some((special, stones)) => special.test(&stones, threshold, monitor),
+            None => self.general.test(position, threshold, monitor),
+        }
+    }
+
+    fn known(&self, position: &Position<B>) -> Bounds {
+        match self.admitted(position) {
+            Some((special, stones)) => special.known(&stones),
+            None => self.general.known(position),
+        }
+    }
+
+    /// Where nothing is counted a win is tested first, which settles a won position in one test.
+    fn guess(&self, position: &Position<B>, monitor: &Monitor) -> Score {
+        if self.special.is_some() { 1 } else { self.general.guess(position, monitor) }
+    }
+
+    /// The moves that end the game come first.
+    fn candidates(
+        &self,
+        position: &Position<B>,
+        value: Score,
+        monitor: &Monitor,
+    ) -> Result<Vec<Move>> {
+        let admitted = self.admitted(position);
+        let order = match &admitted {
+            Some((special, stones)) => special.candidates(stones, value, monitor)?,
+            None => self.general.candidates(position, value, monitor)?,
+        };
+        let places: FxHashMap<Move, usize> = order.into_iter().zip(0..).collect();
+        let mut moves = self.game.legal_moves(position);
+        moves.sort_by_cached_key(|&legal| {
+            let next = self.game.play(position, legal);
+            let name = admitted.as_ref().map_or(legal, |(_, before)| {
+                let after = self.game.stones(&next);
+                let changed: Wide = (before.empty ^ after.empty) | (before.mine ^ after.theirs);
+                move_name(changed.cells().next().unwrap_or(0), changed.cells().last().unwrap_or(0))
+            });
+            (next.ending().is_none(), places.get(&name).copied().unwrap_or(usize::MAX))
+        });
+        Ok(moves)
+    }
+}
