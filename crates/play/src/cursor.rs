@@ -6,7 +6,11 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use plyscope_core::{Game, Line, Move, Player, Random, Result, Score};
+use plyscope_core::{Game, Line, Move, Player, Random, Repetitions, Result, Score};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use crate::Winners;
 
 /// The plies that a fork has room for, which spares most games every reallocation.
 const ROOM: usize = 128;
@@ -21,6 +25,8 @@ pub trait Cursor: Send + Sync {
     fn position(&self) -> &dyn Any;
     /// The number of moves played.
     fn ply(&self) -> usize;
+    /// The moves played.
+    fn played(&self) -> &[Move];
     /// Plays a legal move.
     fn push(&mut self, legal: Move);
     /// Takes back the moves after the first `ply`.
@@ -31,7 +37,14 @@ pub trait Cursor: Send + Sync {
     /// before the history is judged. Returns their number.
     fn play_out(&mut self, limit: usize, random: &mut Random) -> usize;
     /// As [`final_scores`].
-    fn final_scores(&self) -> Vec<Score>;
+    fn final_scores(&mut self) -> Vec<Score>;
+    /// Who has won, if the last position ends the game by itself.
+    fn winners(&self) -> Option<Winners>;
+    /// As [`winners`](Self::winners), after a legal move.
+    fn winners_after(&self, legal: Move) -> Option<Winners>;
+    /// Plays the rest of the game as one step, if it has [`Game::play_by_index`], by the draws that
+    /// a choice from each list of moves would take. Returns the plies, and the sum of their choices.
+    fn play_at_random(&mut self, random: &mut ChaCha8Rng) -> Option<(u32, u64)>;
     fn players(&self) -> usize;
     fn to_move(&self) -> Player;
     fn payoff(&self, player: Player) -> Option<Score>;
@@ -44,8 +57,12 @@ pub trait Cursor: Send + Sync {
 
 /// A cursor at the end of `moves` from `start`.
 pub fn cursor<G: Game>(game: &G, start: G::Position, moves: &[Move]) -> Box<dyn Cursor> {
-    let mut cursor =
-        Typed { game: Arc::new(game.clone()), positions: vec![start], moves: Vec::new() };
+    let mut cursor = Typed {
+        game: Arc::new(game.clone()),
+        positions: vec![start],
+        moves: Vec::new(),
+        repetitions: Repetitions::default(),
+    };
     moves.iter().for_each(|&legal| cursor.push(legal));
     Box::new(cursor)
 }
@@ -59,11 +76,22 @@ struct Typed<G: Game> {
     game: Arc<G>,
     positions: Vec<G::Position>,
     moves: Vec<Move>,
+    /// Brought up to date only when the history is judged, which a search seldom asks for.
+    repetitions: Repetitions,
 }
 
 impl<G: Game> Typed<G> {
     fn last(&self) -> &G::Position {
         &self.positions[self.moves.len()]
+    }
+
+    fn winners_at(&self, position: &G::Position) -> Option<Winners> {
+        let mut scores = [0; Player::SYMBOLS.len()];
+        let scores = &mut scores[..self.game.players()];
+        for (seat, score) in (0..).map(Player).zip(scores.iter_mut()) {
+            *score = self.game.payoff(position, seat)?;
+        }
+        Winners::of(scores)
     }
 }
 
@@ -72,7 +100,12 @@ impl<G: Game> Cursor for Typed<G> {
         let (mut positions, mut moves) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
         positions.extend_from_slice(&self.positions);
         moves.extend_from_slice(&self.moves);
-        Box::new(Self { game: self.game.clone(), positions, moves })
+        Box::new(Self {
+            game: self.game.clone(),
+            positions,
+            moves,
+            repetitions: self.repetitions.clone(),
+        })
     }
 
     fn position(&self) -> &dyn Any {
@@ -83,6 +116,10 @@ impl<G: Game> Cursor for Typed<G> {
         self.moves.len()
     }
 
+    fn played(&self) -> &[Move] {
+        &self.moves
+    }
+
     fn push(&mut self, legal: Move) {
         self.positions.push(self.game.play(self.last(), legal));
         self.moves.push(legal);
@@ -91,6 +128,7 @@ impl<G: Game> Cursor for Typed<G> {
     fn rewind(&mut self, ply: usize) {
         self.positions.truncate(ply + 1);
         self.moves.truncate(ply);
+        self.repetitions.truncate(ply + 1);
     }
 
     fn moves(&self, list: &mut Vec<Move>) {
@@ -104,12 +142,33 @@ impl<G: Game> Cursor for Typed<G> {
         plies
     }
 
-    fn final_scores(&self) -> Vec<Score> {
-        let by_history = || self.game.adjudicate(&self.positions, &self.moves);
-        self.game
-            .score(self.last())
-            .or_else(by_history)
-            .map_or_else(Vec::new, |own| seats(self, own))
+    fn final_scores(&mut self) -> Vec<Score> {
+        self.repetitions.extend(&*self.game, &self.positions);
+        let score = match self.game.score(self.last()) {
+            None if self.repetitions.is_new(self.moves.len()) => None,
+            score => score.or_else(|| self.game.adjudicate(&self.positions, &self.moves)),
+        };
+        score.map_or_else(Vec::new, |score| seats(self, score))
+    }
+
+    fn winners(&self) -> Option<Winners> {
+        self.winners_at(self.last())
+    }
+
+    fn winners_after(&self, legal: Move) -> Option<Winners> {
+        self.winners_at(&self.game.play(self.last(), legal))
+    }
+
+    fn play_at_random(&mut self, random: &mut ChaCha8Rng) -> Option<(u32, u64)> {
+        let (mut plies, mut choices) = (0, 0);
+        let end = self.game.play_by_index(self.last(), |count| {
+            plies += 1;
+            choices += count as u64;
+            random.random_range(..count)
+        })?;
+        self.positions.push(end);
+        self.moves.push(Move::default());
+        Some((plies, choices))
     }
 
     fn players(&self) -> usize {

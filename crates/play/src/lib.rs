@@ -10,12 +10,14 @@ mod strategy;
 #[cfg(test)]
 mod testing;
 mod values;
+mod winners;
 
 pub use agents::{Agent, Decision, Players, Search, Turn, win_share};
 pub use cursor::{Cursor, cursor, final_scores};
 pub use selfplay::{
-    Batch, Checkpoint, MAX_GAMES, METHOD, Record, Run, SelfPlay, Settings, Shape, Summary, Tally,
-    check_count, conceded_by, derive_seed,
+    Batch, Checkpoint, MAX_GAMES, MAX_PLIES, METHOD, Record, Run, SelfPlay, Settings, Shape,
+    Summary, Tally, check_count, conceded_by, derive_seed,
 };
 pub use strategy::{Material, Strategy};
 pub use values::PieceValues;
+pub use winners::Winners;

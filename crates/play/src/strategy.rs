@@ -13,9 +13,11 @@ use crate::PieceValues;
 pub(crate) const MAX_DEPTH: u32 = 64;
 /// The most playouts for one move.
 const MAX_PLAYOUTS: u32 = 100_000_000;
+/// The greatest effort.
+const MAX_EFFORT: u32 = 1_000_000;
 
-/// A kind of computer player. The first four read and print as `random`, `depth=N`,
-/// `playouts=N` and `perfect`. Each breaks ties at random, from the game's seed.
+/// A kind of computer player. They read and print as `effort=N`, `random`, `depth=N`,
+/// `playouts=N`, `perfect` and `guarded:PLAYER`. Each breaks ties at random, from the game's seed.
 ///
 /// ```
 /// use plyscope_play::Strategy;
@@ -26,12 +28,17 @@ const MAX_PLAYOUTS: u32 = 100_000_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Strategy {
+    /// The default player: a tree search with proofs, shared statistics and guided playouts. It
+    /// makes up to this many simulations a move, times the square root of the number of legal moves.
+    Effort(u32),
+    /// Another player, made to take a win in one and to stop a loss in one.
+    Guarded(Box<Self>),
     /// Any legal move, with equal chances.
     Random,
     /// Alpha-beta search this many plies ahead, on the game's running score. In the shogi family
     /// it is the usual [`Material`] player of this look-ahead.
     Depth(u32),
-    /// Monte Carlo tree search with this many playouts a move. It needs no evaluation.
+    /// Plain Monte Carlo tree search with this many playouts a move. It needs no evaluation.
     Playouts(u32),
     /// Any optimal move, by the exact solver.
     Perfect,
@@ -76,6 +83,19 @@ impl Strategy {
         Self::Own { name: name.into(), instance: Revision::unique() }
     }
 
+    /// A player of the same kind who thinks harder.
+    #[must_use]
+    pub fn stronger(&self) -> Self {
+        match self {
+            Self::Effort(effort) => Self::Effort(effort.saturating_mul(4).min(MAX_EFFORT)),
+            Self::Playouts(playouts) => Self::Playouts(playouts.saturating_mul(4)),
+            Self::Depth(depth) => Self::Depth(depth + 1),
+            Self::Guarded(inner) => Self::Guarded(Box::new(inner.stronger())),
+            Self::Perfect => Self::Perfect,
+            _ => Self::Depth(1),
+        }
+    }
+
     /// Refuses settings past the limits. The shogi family's player checks its own.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
@@ -83,8 +103,13 @@ impl Strategy {
             | Self::Perfect
             | Self::Material(_)
             | Self::Own { .. }
+            | Self::Guarded(_)
+            | Self::Effort(1..=MAX_EFFORT)
             | Self::Depth(0..=MAX_DEPTH)
             | Self::Playouts(1..=MAX_PLAYOUTS) => Ok(()),
+            Self::Effort(effort) => {
+                Err(Error::invalid(format!("an effort is from 1 to {MAX_EFFORT}, not {effort}")))
+            }
             Self::Playouts(playouts) => Err(Error::invalid(format!(
                 "a player makes 1 to {MAX_PLAYOUTS} playouts a move, not {playouts}"
             ))),
@@ -100,24 +125,33 @@ impl FromStr for Strategy {
 
     fn from_str(text: &str) -> Result<Self> {
         let plain = text.split_whitespace().collect::<String>().to_lowercase();
-        let strategy = match plain.split_once('=').map(|(name, count)| (name, count.parse())) {
-            None if plain == "random" => Self::Random,
+        let inner = plain.strip_prefix("guarded:");
+        let strategy = match inner
+            .unwrap_or(&plain)
+            .split_once('=')
+            .map(|(name, count)| (name, count.parse()))
+        {
+            None if inner.unwrap_or(&plain) == "random" => Self::Random,
             None if plain == "perfect" => Self::Perfect,
+            Some(("effort", Ok(effort))) => Self::Effort(effort),
             Some(("depth", Ok(depth))) => Self::Depth(depth),
             Some(("playouts", Ok(playouts))) => Self::Playouts(playouts),
             _ => {
                 return Err(Error::invalid(format!(
-                    "`{text}` is not a player; write random, depth=N, playouts=N or perfect"
+                    "`{text}` is not a player; write effort=N, random, depth=N, playouts=N or perfect"
                 )));
             }
         };
-        strategy.check().map(|()| strategy)
+        strategy.check()?;
+        Ok(if inner.is_some() { Self::Guarded(Box::new(strategy)) } else { strategy })
     }
 }
 
 impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Effort(effort) => write!(formatter, "effort={effort}"),
+            Self::Guarded(inner) => write!(formatter, "guarded:{inner}"),
             Self::Random => write!(formatter, "random"),
             Self::Perfect => write!(formatter, "perfect"),
             Self::Own { name, .. } => formatter.write_str(name),
@@ -155,10 +189,13 @@ mod tests {
     #[test]
     fn players_are_read_as_typed() {
         assert_eq!(" Depth = 3".parse::<Strategy>().unwrap(), Strategy::Depth(3));
-        for text in ["random", "depth=0", "playouts=250", "perfect"] {
+        for text in ["random", "depth=0", "playouts=250", "perfect", "effort=7", "guarded:depth=1"]
+        {
             assert_eq!(text.parse::<Strategy>().unwrap().to_string(), text);
         }
-        for text in ["", "depth", "depth=-1", "depth=65", "playouts=0", "clever=3"] {
+        for text in
+            ["", "depth", "depth=-1", "depth=65", "playouts=0", "clever=3", "effort=0", "guarded:"]
+        {
             assert!(text.parse::<Strategy>().is_err(), "{text}");
         }
     }

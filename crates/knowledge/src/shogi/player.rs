@@ -16,7 +16,8 @@ pub fn players(game: &Shogi, misere: bool) -> Players {
         Strategy::Material(material) => Some(agent(&played, material, misere)),
         _ => None,
     });
-    (players.usual, players.opponent) = (Strategy::Depth(1), Strategy::Depth(3));
+    players.usual = Strategy::Guarded(Box::new(Strategy::Depth(1)));
+    players.opponent = Strategy::Guarded(Box::new(Strategy::Depth(3)));
     players.in_detail = |strategy| match *strategy {
         Strategy::Depth(depth) => Strategy::Material(Material::new(depth)),
         _ => strategy.clone(),

@@ -8,18 +8,15 @@ use std::ops::Range;
 use plyscope_core::{Move, Player, Random, Result};
 use rand::Rng;
 
-use super::{Agent, Decision, Turn, leader, win_share};
+use super::{Agent, Decision, NODES_BETWEEN_CHECKS, SEATS, Turn, favourite, leader, win_share};
 use crate::Cursor;
 
-const SEATS: usize = Player::SYMBOLS.len();
 /// The weight of exploration, for winnings between 0 and 1.
 const EXPLORATION: f64 = 1.0;
 /// A playout that lasts this long is judged by the running score, or drawn.
 const MAX_PLAYOUT_PLIES: usize = 400;
 /// The tree stops growing here, at about 100 MB.
 const MAX_NODES: usize = 1 << 22;
-/// A favourite's share of the playouts exceeds every other player's by this much.
-const CLEAR_MARGIN: f64 = 0.1;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -110,9 +107,11 @@ impl Agent for Mcts {
         self.tree.push(Node::default());
         self.nodes = 0;
         let mut totals = [0.0; SEATS];
-        for playout in 0..self.playouts {
-            if playout % 16 == 0 {
+        let mut next_check = 0;
+        for _ in 0..self.playouts {
+            if self.nodes >= next_check {
                 monitor.check()?;
+                next_check = self.nodes + NODES_BETWEEN_CHECKS;
             }
             self.descend(line, random);
             let shares = self.play_out(line, random);
@@ -127,14 +126,10 @@ impl Agent for Mcts {
         let most_tried = self.tree[self.children(0)]
             .iter()
             .max_by(|a, b| a.visits.cmp(&b.visits).then(a.winnings.total_cmp(&b.winnings)));
-        let margin = CLEAR_MARGIN * f64::from(self.playouts);
-        let clear = |&seat: &usize| {
-            (0..SEATS).all(|other| other == seat || totals[seat] >= totals[other] + margin)
-        };
         Ok(Decision {
             chosen: most_tried.map(|node| node.arrival),
             nodes: self.nodes,
-            favourite: (0..SEATS).find(clear).map(|seat| Player(seat as u8)),
+            favourite: favourite(&totals, self.playouts.into()),
         })
     }
 }

@@ -1,7 +1,11 @@
 //! Computer players. Each makes one game's moves, and carries nothing over to another game.
 
+mod guard;
 mod mcts;
 mod search;
+#[cfg(test)]
+mod tests;
+mod tree;
 
 use std::sync::Arc;
 
@@ -12,6 +16,12 @@ use rand_chacha::ChaCha8Rng;
 
 pub use self::search::Search;
 use crate::{Cursor, Strategy};
+
+const SEATS: usize = Player::SYMBOLS.len();
+/// Few enough for rules in Python, and enough to hide the reading of the clock in quick ones.
+const NODES_BETWEEN_CHECKS: u64 = 64;
+/// A favourite's share of the playouts exceeds every other player's by this much.
+const CLEAR_MARGIN: f64 = 0.1;
 
 /// What an [`Agent`] is asked.
 pub struct Turn<'a> {
@@ -71,9 +81,8 @@ pub struct Players {
 impl Default for Players {
     fn default() -> Self {
         Self {
-            // Many games keep no running score, and there a shallow search plays at random.
-            usual: Strategy::Playouts(200),
-            opponent: Strategy::Playouts(5000),
+            usual: Strategy::Effort(100),
+            opponent: Strategy::Effort(2500),
             in_detail: Strategy::clone,
             count_moves: None,
             open_choices: Vec::new(),
@@ -98,7 +107,10 @@ impl Players {
 
     /// Makes an agent, or says why the strategy does not suit the game.
     pub fn agent(&self, strategy: &Strategy) -> Result<Box<dyn Agent>> {
-        (self.recruit)(&(self.in_detail)(strategy))
+        match strategy {
+            Strategy::Guarded(inner) => Ok(Box::new(guard::Guarded(self.agent(inner)?))),
+            _ => (self.recruit)(&(self.in_detail)(strategy)),
+        }
     }
 
     /// The move that `strategy` makes at the end of `line`, with ties broken by `seed`. An agent
@@ -127,8 +139,11 @@ fn plain_agent(strategy: &Strategy) -> Result<Box<dyn Agent>> {
         Strategy::Random => Ok(Box::new(Search::new(0))),
         Strategy::Depth(depth) => Ok(Box::new(Search::new(depth))),
         Strategy::Playouts(playouts) => Ok(Box::new(mcts::Mcts::new(playouts))),
+        Strategy::Effort(effort) => Ok(Box::new(tree::TreeSearch::new(effort))),
         Strategy::Perfect => Err(Error::invalid("the perfect player needs a game with a solver")),
-        Strategy::Own { .. } => Err(Error::invalid(format!("the game has no player {strategy}"))),
+        Strategy::Own { .. } | Strategy::Guarded(_) => {
+            Err(Error::invalid(format!("the game has no player {strategy}")))
+        }
         Strategy::Material(_) => Err(Error::invalid(
             "piece values, quiescence and the mate search are for the shogi family alone",
         )),
@@ -140,6 +155,15 @@ pub fn win_share(scores: &[i32], player: usize) -> f64 {
     let best = scores.iter().max();
     let winners = scores.iter().filter(|&score| Some(score) == best).count();
     if scores.get(player) == best { 1.0 / winners as f64 } else { 0.0 }
+}
+
+/// Who has clearly the greatest of these total winnings from so many playouts.
+fn favourite(totals: &[f64; SEATS], playouts: f64) -> Option<Player> {
+    let margin = CLEAR_MARGIN * playouts;
+    let is_clear = |&seat: &usize| {
+        (0..SEATS).all(|other| other == seat || totals[seat] >= totals[other] + margin)
+    };
+    (0..SEATS).find(is_clear).map(|seat| Player(seat as u8))
 }
 
 /// Who leads by the running score. Among more than two, only the mover can be seen to.

@@ -6,7 +6,7 @@
 use plyscope_core::{Monitor, Move, Player, Result, Score};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Agent, Decision, Turn};
+use super::{Agent, Decision, NODES_BETWEEN_CHECKS, Turn};
 use crate::Cursor;
 use crate::strategy::MAX_DEPTH;
 
@@ -14,7 +14,6 @@ use crate::strategy::MAX_DEPTH;
 const WON: i64 = 1 << 48;
 /// One point of score outweighs any difference in the time taken to get it.
 const POINT: i64 = MAX_DEPTH as i64 + 1;
-const NODES_BETWEEN_CHECKS: u64 = 1 << 10;
 
 /// The mover's running score.
 type Evaluation = Box<dyn Fn(&dyn Cursor) -> Score>;

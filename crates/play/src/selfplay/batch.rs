@@ -116,6 +116,12 @@ impl Batch {
         }
     }
 
+    /// Drops the games after the first index that is missing.
+    pub(super) fn keep_unbroken_from(&mut self, first: u64) {
+        let unbroken = self.records.iter().zip(first..).take_while(|(game, at)| game.index == *at);
+        self.records.truncate(unbroken.count());
+    }
+
     /// The games of both batches, which must be of the same run. They may overlap.
     pub fn merge(mut self, mut other: Self) -> Result<Self> {
         if let Some(difference) = other.run.difference(&self.run) {

@@ -5,12 +5,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use plyscope_core::{Error, Event, Monitor, Result};
-use plyscope_store::{Store, claim_document, decode, digest, encode, replace_document};
+use plyscope_store::{
+    Store, claim_document, decode, digest, encode, read_document, replace_document,
+};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Batch, Record, Run, SelfPlay};
-use crate::Strategy;
+use super::{Batch, Prefix, Record, Run, SelfPlay};
+use crate::{Players, Strategy};
 
 const RUN: &str = "selfplay";
 const GAME: &str = "selfplay-game";
@@ -25,7 +27,32 @@ pub struct Checkpoint<'a> {
 impl Checkpoint<'_> {
     /// Plays those of `games` that are not in the file yet, and adds each as it ends.
     pub fn play(self, games: Range<u64>, monitor: &Monitor) -> Result<Batch> {
+        self.complete(games, monitor)?.whole()
+    }
+
+    /// As [`SelfPlay::play_until_stopped`].
+    pub fn play_until_stopped(self, games: Range<u64>, monitor: &Monitor) -> Result<Batch> {
+        self.complete(games, monitor)?.any()
+    }
+
+    fn complete(self, games: Range<u64>, monitor: &Monitor) -> Result<Prefix> {
         self.self_play.complete(games, self.games, monitor, &|game| self.store.append(json!(game)))
+    }
+}
+
+impl Players {
+    /// Who plays when nobody is named: the usual player, or the one of the run that is stored at
+    /// `checkpoint` if an earlier release had that as its usual one.
+    pub fn of_checkpoint(&self, checkpoint: &Path) -> Strategy {
+        // Whatever is wrong with the file is said when it is opened for its games.
+        let run = read_document(checkpoint, RUN).ok().flatten();
+        let run = run.or_else(|| Some(read_header_1(checkpoint).ok()?.0["run"].take()));
+        let is_stored = |former: &Strategy| {
+            let names = [former.to_string(), (self.in_detail)(former).to_string()];
+            run.as_ref().is_some_and(|run| names.iter().any(|name| run["player"] == *name))
+        };
+        let former = [Strategy::Playouts(200), Strategy::Depth(1)];
+        former.into_iter().find(is_stored).unwrap_or_else(|| self.usual.clone())
     }
 }
 
@@ -88,13 +115,8 @@ impl SelfPlay {
     /// CHECKSUM {one game's record}
     /// ```
     fn read_version_1(&self, path: &Path) -> Result<(Run, Vec<Record>)> {
-        let bytes = plyscope_store::read_bytes(path, u64::MAX)?;
-        let mut lines = bytes.split(|&byte| byte == b'\n');
-        let header: Value =
-            serde_json::from_slice(lines.next().unwrap_or_default()).unwrap_or_default();
-        if header["format"] != "plyscope-selfplay" || header["version"] != 1 {
-            return Err(Error::invalid("this is not a checkpoint of self-play"));
-        }
+        let (header, bytes) = read_header_1(path)?;
+        let lines = bytes.split(|&byte| byte == b'\n').skip(1);
         let key =
             xxh3_64(format!("{:016x}", xxh3_64(header["run"].to_string().as_bytes())).as_bytes());
         let game = |line: &[u8]| {
@@ -111,4 +133,15 @@ impl SelfPlay {
         }
         Ok((run, lines.filter_map(game).collect()))
     }
+}
+
+/// The first line of a file of version 1, and all its bytes.
+fn read_header_1(path: &Path) -> Result<(Value, Vec<u8>)> {
+    let bytes = plyscope_store::read_bytes(path, u64::MAX)?;
+    let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let header: Value = serde_json::from_slice(line).unwrap_or_default();
+    if header["format"] != "plyscope-selfplay" || header["version"] != 1 {
+        return Err(Error::invalid("this is not a checkpoint of self-play"));
+    }
+    Ok((header, bytes))
 }

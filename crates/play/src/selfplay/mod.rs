@@ -12,7 +12,8 @@ mod tests;
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use plyscope_core::{Error, Event, Game, Line, Monitor, Result, play_moves};
 use plyscope_store::{Provenance, Revision};
@@ -33,8 +34,10 @@ use crate::{Cursor, Material, PieceValues, Players, Strategy, cursor};
 pub const METHOD: u32 = 1;
 
 type MakeCursor<'a, P> = dyn Fn(&Line<P>) -> Box<dyn Cursor> + 'a;
+/// Where a game is cut off, unless the user says otherwise.
+pub const MAX_PLIES: u32 = 1000;
 /// The longest game. Every position of a game is kept until it ends.
-const MAX_PLIES: u32 = 1_000_000;
+const LONGEST_GAME: u32 = 1_000_000;
 /// The most games that one call plays. A game's record takes about 300 bytes, without its moves.
 pub const MAX_GAMES: u64 = 10_000_000;
 
@@ -74,7 +77,7 @@ impl Settings {
             player,
             challenger: None,
             seed,
-            max_plies: 1000,
+            max_plies: MAX_PLIES,
             positions: Vec::new(),
             opening: String::new(),
             keep_moves: false,
@@ -165,9 +168,9 @@ impl SelfPlay {
     ) -> Result<Self> {
         let (max_plies, keep_moves, seed) =
             (settings.max_plies, settings.keep_moves, settings.seed);
-        if !(1..=MAX_PLIES).contains(&max_plies) {
+        if !(1..=LONGEST_GAME).contains(&max_plies) {
             return Err(Error::invalid(format!(
-                "a game lasts 1 to {MAX_PLIES} plies, not {max_plies}"
+                "a game lasts 1 to {LONGEST_GAME} plies, not {max_plies}"
             )));
         }
         let open = |position: G::Position| {
@@ -228,7 +231,7 @@ impl SelfPlay {
         if !is_same_method {
             records = self.replayed(&records, monitor)?;
         }
-        self.complete(games, records, monitor, &|_| Ok(()))
+        self.complete(games, records, monitor, &|_| Ok(()))?.whole()
     }
 
     fn replayed(&self, games: &[Record], monitor: &Monitor) -> Result<Vec<Record>> {
@@ -242,7 +245,13 @@ impl SelfPlay {
 
     /// Plays the games with these indices. The monitor gets the progress and the nodes searched.
     pub fn play(&self, games: Range<u64>, monitor: &Monitor) -> Result<Batch> {
-        self.complete(games, Vec::new(), monitor, &|_| Ok(()))
+        self.complete(games, Vec::new(), monitor, &|_| Ok(()))?.whole()
+    }
+
+    /// As [`play`](Self::play), but a stop gives the games before the first unfinished one, if there
+    /// are any. To keep later ones too would favour short games.
+    pub fn play_until_stopped(&self, games: Range<u64>, monitor: &Monitor) -> Result<Batch> {
+        self.complete(games, Vec::new(), monitor, &|_| Ok(()))?.any()
     }
 
     /// As [`play`](Self::play), but adds each game to the file `checkpoint` as it ends, and plays
@@ -259,13 +268,13 @@ impl SelfPlay {
         mut known: Vec<Record>,
         monitor: &Monitor,
         save: &(dyn Fn(&Record) -> Result<()> + Sync),
-    ) -> Result<Batch> {
+    ) -> Result<Prefix> {
         check_count(&games)?;
         known.retain(|record| games.contains(&record.index));
         known.sort_unstable_by_key(|record| record.index);
         known.dedup_by_key(|record| record.index);
         let is_missing = |index: &u64| known.binary_search_by_key(index, |r| r.index).is_err();
-        let missing: Vec<u64> = games.filter(is_missing).collect();
+        let missing: Vec<u64> = games.clone().filter(is_missing).collect();
         let total = (known.len() + missing.len()) as u64;
         let done = AtomicU64::new(known.len() as u64);
         monitor.report(Event::Progress(known.len() as u64, total));
@@ -279,11 +288,49 @@ impl SelfPlay {
             }
             Ok(record)
         };
-        // Games differ much in length, so threads take them in small lots.
-        let lots = missing.into_par_iter().with_max_len(total.div_ceil(4096) as usize);
-        let mut records = lots.map(play).collect::<Result<Vec<Record>>>()?;
-        records.append(&mut known);
-        Batch::new(self.run.clone(), records)
+        // Threads take small lots in order, so that a stop leaves few games after the first gap.
+        let lots = Mutex::new(missing.chunks(total.div_ceil(4096).clamp(1, 64) as usize));
+        let has_failed = AtomicBool::new(false);
+        let next_lot = || lots.lock().ok().filter(|_| !has_failed.load(Relaxed))?.next();
+        let work = |_| {
+            let mut records = Vec::new();
+            for &index in std::iter::from_fn(next_lot).flatten() {
+                match play(index) {
+                    Ok(record) => records.push(record),
+                    Err(Error::Stopped) => break,
+                    Err(error) => {
+                        has_failed.store(true, Relaxed);
+                        return Err(error);
+                    }
+                }
+            }
+            Ok(records)
+        };
+        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        let parts = threads.map(work).collect::<Result<Vec<Vec<Record>>>>()?;
+        let records = parts.into_iter().chain([known]).reduce(|mut all, mut part| {
+            all.append(&mut part);
+            all
+        });
+        let mut batch = Batch::new(self.run.clone(), records.unwrap_or_default())?;
+        batch.keep_unbroken_from(games.start);
+        Ok(Prefix { is_whole: batch.records().len() as u64 == total, batch })
+    }
+}
+
+/// The games before the first that a stop left unfinished.
+struct Prefix {
+    batch: Batch,
+    is_whole: bool,
+}
+
+impl Prefix {
+    fn whole(self) -> Result<Batch> {
+        if self.is_whole { Ok(self.batch) } else { Err(Error::Stopped) }
+    }
+
+    fn any(self) -> Result<Batch> {
+        if self.batch.records().is_empty() { Err(Error::Stopped) } else { Ok(self.batch) }
     }
 }
 

@@ -19,9 +19,30 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn play(&self, index: u64, monitor: &Monitor) -> Result<Record> {
+        if let Some(record) = self.play_at_random(index) {
+            return monitor.check().map(|()| record);
+        }
         let strategies = [&self.settings.player].into_iter().chain(&self.settings.challenger);
         let agents = strategies.map(|strategy| self.players.agent(strategy));
         self.record(index, &mut agents.collect::<Result<Vec<_>>>()?, monitor)
+    }
+
+    /// The same record as [`record`](Self::record) gives a random player, where the game has a
+    /// faster way to it.
+    fn play_at_random(&self, index: u64) -> Option<Record> {
+        let Settings { player, challenger, seed, max_plies, keep_moves, .. } = &self.settings;
+        let is_random = matches!(player, Strategy::Random | Strategy::Depth(0));
+        if !is_random || challenger.is_some() || *keep_moves {
+            return None;
+        }
+        let mut record = Record::new(index, derive_seed(*seed, index));
+        let mut line = self.starts[(index % self.starts.len() as u64) as usize].fork();
+        let played = line.play_at_random(&mut ChaCha8Rng::seed_from_u64(record.seed));
+        (record.plies, record.choices) = played.filter(|(plies, _)| plies <= max_plies)?;
+        record.nodes = record.plies.into();
+        record.scores = line.final_scores();
+        record.ending = line.ending().into();
+        Some(record)
     }
 
     /// Plays a stored game's moves under today's rules. `None` if they now make another game.
@@ -106,7 +127,10 @@ impl Referee {
     }
 
     fn is_led_by_favourite(&self) -> bool {
-        matches!((&self.settings.player, &self.settings.challenger), (Strategy::Playouts(_), None))
+        matches!(
+            (&self.settings.player, &self.settings.challenger),
+            (Strategy::Playouts(_) | Strategy::Effort(_), None)
+        )
     }
 }
 

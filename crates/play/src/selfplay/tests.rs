@@ -142,3 +142,101 @@ fn games_that_are_cut_off_are_draws_and_have_no_shape() {
     assert_eq!((summary.decided, summary.cut_off, summary.shape_with_draws), (0, 5, None));
     assert_eq!((&*summary.endings[0].name, summary.draws.unwrap().value), ("ply limit", 1.0));
 }
+
+#[test]
+fn random_games_are_the_same_by_the_fast_path() {
+    fn check<G: Game>(game: &G, max_plies: u32) {
+        let fast = Settings { max_plies, ..Settings::new(Strategy::Random, 5) };
+        let plain = play(game, &Settings { keep_moves: true, ..fast.clone() }, 0..50);
+        let plain = plain.into_records().into_iter().map(|game| Record { moves: vec![], ..game });
+        assert_eq!(play(game, &fast, 0..50).into_records(), plain.collect::<Vec<_>>());
+    }
+    let hex = plyscope_rules::hex::Hex::<u64>::new(5, 5).unwrap();
+    check(&tic_tac_toe(), 7);
+    check(&plyscope_core::Misere(hex.clone()), 100);
+    check(&hex.with_swap().unwrap(), 100);
+}
+
+#[test]
+fn a_stop_gives_the_games_before_the_first_unfinished_one() {
+    let run = SelfPlay::new(&Pickings(2), &settings(Strategy::Random)).unwrap();
+    let stopping = || {
+        let monitor = Monitor::default();
+        monitor.clone().with_listener(move |event| {
+            if let Event::Progress(40.., _) = event {
+                monitor.stop();
+            }
+        })
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let batch = pool.install(|| run.play_until_stopped(0..500, &stopping())).unwrap();
+    assert_eq!(batch, run.play(0..40, &Monitor::default()).unwrap());
+    assert!(matches!(run.play(0..500, &stopping()), Err(Error::Stopped)));
+}
+
+#[test]
+fn a_run_of_the_former_default_player_goes_on_with_it() {
+    let (folder, players) = (tempfile::tempdir().unwrap(), Players::default());
+    let path = folder.path().join("checkpoint");
+    assert_eq!(players.of_checkpoint(&path), players.usual);
+    let run = SelfPlay::new(&Pickings(2), &settings(Strategy::Playouts(200))).unwrap();
+    run.resume(0..1, &path, &Monitor::default()).unwrap();
+    assert_eq!(players.of_checkpoint(&path), Strategy::Playouts(200));
+}
+
+/// A walk round a ring, in a game that counts how often its history is judged.
+#[derive(Clone, Default)]
+struct Walk(std::sync::Arc<AtomicU64>);
+
+impl Game for Walk {
+    type Position = u32;
+
+    fn name(&self) -> String {
+        "walk".into()
+    }
+
+    fn start(&self) -> u32 {
+        0
+    }
+
+    fn to_move(&self, step: &u32) -> plyscope_core::Player {
+        plyscope_core::Player((step % 2) as u8)
+    }
+
+    fn moves(&self, _: &u32, mut visit: impl FnMut(plyscope_core::Move)) {
+        visit(plyscope_core::Move(0));
+    }
+
+    fn play(&self, step: &u32, _: plyscope_core::Move) -> u32 {
+        (step + 1) % 500
+    }
+
+    fn score(&self, _: &u32) -> Option<i32> {
+        None
+    }
+
+    fn move_name(&self, _: &u32, _: plyscope_core::Move) -> String {
+        "on".into()
+    }
+
+    fn adjudicate(&self, steps: &[u32], _: &[plyscope_core::Move]) -> Option<i32> {
+        self.0.fetch_add(1, Relaxed);
+        steps[..steps.len() - 1].contains(steps.last()?).then_some(0)
+    }
+
+    fn repetition_key(&self, step: &u32) -> Option<u64> {
+        Some((*step).into())
+    }
+}
+
+#[test]
+fn history_is_judged_only_where_a_position_recurs() {
+    let game = Walk::default();
+    let run = SelfPlay::new(&game, &settings(Strategy::Random)).unwrap();
+    game.0.store(0, Relaxed);
+    let record = run.play(0..1, &Monitor::default()).unwrap().into_records().remove(0);
+    assert_eq!((record.plies, &*record.scores, game.0.swap(0, Relaxed)), (500, &[0, 0][..], 1));
+    let line = play_moves(&game, 0, &record.moves.join(" ")).unwrap();
+    assert_eq!(line.score(&game), Some(0));
+    assert!(game.0.load(Relaxed) <= 2);
+}

@@ -1,0 +1,282 @@
+//! The default player: Monte Carlo tree search that needs only the rules, for any number of players.
+//!
+//! Beyond plain UCT it proves wins and losses in the tree (MCTS-Solver), shares statistics between
+//! moves (RAVE and MAST), backs up the running score by minimax, guides its playouts, and keeps its
+//! tree from move to move. Its arithmetic is exactly rounded, so every machine plays the same game.
+
+mod lead;
+mod nodes;
+mod playout;
+mod record;
+
+use plyscope_core::{Monitor, Move, Player, Random, Result};
+use rand::Rng;
+
+use self::lead::LeadWorth;
+use self::nodes::{Mean, Node, Proof, Tree};
+use self::playout::{Playout, Trail};
+use self::record::{MoveRecord, Slot};
+use super::{Agent, Decision, NODES_BETWEEN_CHECKS, SEATS, Turn, favourite, guard};
+use crate::{Cursor, Winners};
+
+/// The tree stops growing here, at about 40 MB. Moving its root may copy as much.
+const MAX_NODES: usize = 1 << 20;
+/// A wide node takes long to expand, so it waits for a visit for every so many of its siblings.
+const SIBLINGS_A_VISIT: f32 = 10.0;
+/// A new move starts from this many samples of its average elsewhere, raised by this much.
+const PRIOR: Mean = Mean { value: 0.1, samples: 4.0 };
+/// The simulations over which a player's usual share is taken.
+const USUAL_SPAN: f32 = 64.0;
+
+pub(super) struct TreeSearch {
+    effort: u32,
+    tree: Tree,
+    /// The ply of the tree's root.
+    root_ply: usize,
+    record: MoveRecord,
+    /// The nodes that this simulation passed, from the root.
+    path: Vec<usize>,
+    trail: Trail,
+    lists: [Vec<Move>; 2],
+    /// Each player's recent share of the wins.
+    usual: [f32; SEATS],
+    lead_worth: LeadWorth,
+    /// Whether the game is one of two players with a running score.
+    keeps_score: bool,
+    simulations: u32,
+    nodes: u64,
+}
+
+impl TreeSearch {
+    pub(super) fn new(effort: u32) -> Self {
+        Self {
+            effort,
+            tree: Tree::default(),
+            root_ply: 0,
+            record: MoveRecord::new(),
+            path: Vec::new(),
+            trail: Vec::new(),
+            lists: Default::default(),
+            usual: [0.5; SEATS],
+            lead_worth: LeadWorth::default(),
+            keeps_score: false,
+            simulations: 0,
+            nodes: 0,
+        }
+    }
+
+    /// Makes the end of `line` the root, with its children.
+    fn move_root(
+        &mut self,
+        line: &mut dyn Cursor,
+        random: &mut Random,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        self.tree.advance(&line.played()[self.root_ply.min(line.ply())..]);
+        self.root_ply = line.ply();
+        self.keeps_score = line.players() == 2 && line.standing().is_some();
+        if self.tree.children(0).is_empty() {
+            self.expand(0, line, random, monitor)?;
+        }
+        // The tree knows no history, so what repetition ends is seen only here.
+        for child in self.tree.children(0) {
+            line.push(self.tree.0[child].arrival);
+            if let Some(winners) = Winners::of(&line.final_scores()) {
+                self.tree.0[child].proof = Some(Proof { winners, plies: 0 });
+            }
+            line.rewind(self.root_ply);
+        }
+        self.tree.prove(0, line.to_move());
+        Ok(())
+    }
+
+    /// Adds the node's children in a random order, and tests each for the end of the game.
+    fn expand(
+        &mut self,
+        node: usize,
+        line: &mut dyn Cursor,
+        random: &mut Random,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let (mover, first) = (line.to_move(), self.tree.0.len());
+        let moves = &mut self.lists[0];
+        moves.clear();
+        line.moves(moves);
+        let ply = line.ply();
+        let level = self.usual[mover.index()] + PRIOR.value;
+        for index in 0..moves.len() {
+            if (index as u64 + 1).is_multiple_of(NODES_BETWEEN_CHECKS) {
+                monitor.check()?;
+            }
+            let other = index + random.below(moves.len() - index);
+            moves.swap(index, other);
+            let (arrival, slot) = (moves[index], Slot::of(mover, moves[index]));
+            line.push(arrival);
+            let proof = line.winners().map(|winners| Proof { winners, plies: 0 });
+            let lead = if self.keeps_score { lead_of(mover, line) } else { 0.0 };
+            let keeps_turn = line.to_move() == mover;
+            line.rewind(ply);
+            if proof.is_some_and(|proof| proof.winners == Winners::only(mover)) {
+                self.record[slot].warm();
+            }
+            let shared = Mean { value: level + self.record[slot].gain, ..PRIOR };
+            self.tree.0.push(Node {
+                arrival,
+                slot,
+                shared,
+                proof,
+                lead,
+                keeps_turn,
+                ..Node::default()
+            });
+        }
+        self.nodes += moves.len() as u64;
+        self.tree.0[node].children = first as u32..self.tree.0.len() as u32;
+        self.tree.prove(node, mover);
+        Ok(())
+    }
+
+    /// Walks down the tree, plays on to the end, and adds the result to all that was passed.
+    fn simulate(
+        &mut self,
+        line: &mut dyn Cursor,
+        random: &mut Random,
+        monitor: &Monitor,
+    ) -> Result<Winners> {
+        self.path.clear();
+        self.trail.clear();
+        let (mut node, mut siblings) = (0, 0);
+        let per_point = self.lead_worth.per_point();
+        let proof = loop {
+            let is_due =
+                self.tree.0[node].direct.samples >= 1.0 + siblings as f32 / SIBLINGS_A_VISIT;
+            let is_open = self.tree.0[node].proof.is_none() && self.tree.children(node).is_empty();
+            if is_open && is_due && self.tree.0.len() < MAX_NODES {
+                self.expand(node, line, random, monitor)?;
+            }
+            self.path.push(node);
+            siblings = self.tree.children(node).len();
+            if self.tree.0[node].proof.is_some() || siblings == 0 {
+                break self.tree.0[node].proof;
+            }
+            let mover = line.to_move();
+            node = self.tree.most_urgent(node, mover, per_point);
+            self.trail.push((mover, self.tree.0[node].arrival));
+            line.push(self.tree.0[node].arrival);
+        };
+        self.nodes += self.trail.len() as u64;
+        let winners = match proof {
+            Some(proof) => {
+                for (&ancestor, &(mover, _)) in self.path.iter().zip(&self.trail).rev() {
+                    if !self.tree.prove(ancestor, mover) {
+                        break;
+                    }
+                }
+                proof.winners
+            }
+            None => {
+                let Self { trail, record, lists, nodes, .. } = self;
+                let lead = self.keeps_score.then(|| lead_of(Player::FIRST, line));
+                let winners = Playout { line, trail, record, random, lists, nodes }.run(monitor)?;
+                if let Some(lead) = lead {
+                    self.lead_worth.add(lead, winners.share(Player::FIRST));
+                }
+                winners
+            }
+        };
+        line.rewind(self.root_ply);
+        self.back_up(winners);
+        Ok(winners)
+    }
+
+    /// Goes back along the trail, so that each node meets only the moves that were played after it.
+    fn back_up(&mut self, winners: Winners) {
+        self.simulations = self.simulations.wrapping_add(1);
+        let shares: [f32; SEATS] = std::array::from_fn(|seat| winners.share(Player(seat as u8)));
+        for (ply, &(mover, legal)) in self.trail.iter().enumerate().rev() {
+            let share = shares[mover.index()];
+            let entry = &mut self.record[Slot::of(mover, legal)];
+            if entry.simulation != self.simulations {
+                entry.simulation = self.simulations;
+                entry.add(share - self.usual[mover.index()]);
+            }
+            let Some(&[parent, node]) = self.path.get(ply..ply + 2) else { continue };
+            self.tree.0[node].direct.add(share);
+            if self.keeps_score {
+                self.tree.back_up_lead(node);
+            }
+            let children = self.tree.children(parent);
+            for child in &mut self.tree.0[children] {
+                if self.record[child.slot].simulation == self.simulations {
+                    child.shared.add(share);
+                }
+            }
+        }
+        self.tree.0[0].direct.samples += 1.0;
+        self.usual
+            .iter_mut()
+            .zip(shares)
+            .for_each(|(usual, share)| *usual += (share - *usual) / USUAL_SPAN);
+    }
+
+    /// Whether the most visited move would stay so after this many more simulations.
+    fn is_decided(&self, left: u64) -> bool {
+        let (mut most, mut second) = (0.0_f32, 0.0_f32);
+        for child in &self.tree.0[self.tree.children(0)] {
+            second = second.max(child.direct.samples.min(most));
+            most = most.max(child.direct.samples);
+        }
+        most - second > left as f32
+    }
+
+    /// The root's moves, the best first. A proven draw comes before the open moves only if the most
+    /// visited of those promises less.
+    fn ranked(&self, mover: Player) -> Vec<Move> {
+        let mut children: Vec<&Node> = self.tree.0[self.tree.children(0)].iter().collect();
+        let order = |node: &Node| (node.direct.samples, node.direct.value, node.shared.value);
+        children.sort_by(|a, b| order(b).partial_cmp(&order(a)).expect("means are numbers"));
+        let open = children.iter().find(|child| child.proof.is_none());
+        let promise =
+            (open.map_or(0.0, |child| child.direct.value) * 255.0).clamp(1.0, 254.0) as u8;
+        children.sort_by_key(|child| {
+            std::cmp::Reverse(child.proof.map_or((promise, 0), |proof| proof.rank(mover)))
+        });
+        children.iter().map(|child| child.arrival).collect()
+    }
+}
+
+/// By how much one of two players leads.
+fn lead_of(player: Player, line: &dyn Cursor) -> f32 {
+    let standing = line.standing().unwrap_or(0) as f32;
+    if line.to_move() == player { standing } else { -standing }
+}
+
+impl Agent for TreeSearch {
+    fn choose(&mut self, Turn { line, moves, random, monitor }: Turn<'_>) -> Result<Decision> {
+        let (mover, random) = (line.to_move(), &mut Random::new(random.next_u64()));
+        self.nodes = 0;
+        self.move_root(line, random, monitor)?;
+        let budget = (f64::from(self.effort) * (moves.len() as f64).sqrt()) as u64;
+        let (mut totals, mut done) = ([0.0; SEATS], 0);
+        while done < budget && moves.len() > 1 && self.tree.0[0].proof.is_none() {
+            monitor.check()?;
+            if done % 16 == 15 && self.is_decided(budget - done) {
+                break;
+            }
+            let winners = self.simulate(line, random, monitor)?;
+            (0..)
+                .zip(&mut totals)
+                .for_each(|(seat, total)| *total += f64::from(winners.share(Player(seat))));
+            done += 1;
+        }
+        if let Some(proof) = self.tree.0[0].proof {
+            totals = std::array::from_fn(|seat| proof.winners.share(Player(seat as u8)).into());
+            done = 1;
+        }
+        Ok(Decision {
+            chosen: guard::first_safe(line, &self.ranked(mover), monitor)?,
+            nodes: self.nodes,
+            favourite: favourite(&totals, done.max(1) as f64),
+        })
+    }
+}
