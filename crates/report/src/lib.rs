@@ -26,4 +26,4 @@ pub use colour::Colour;
 pub use explorer::explorer_page;
 pub use figure::{Figure, Format, HeatMap, Panel, Plot, Series};
 pub use style::{Length, Style};
-pub use table::{Cell, Table, markdown_text};
+pub use table::{Cell, Table, csv, markdown_text};

@@ -92,6 +92,25 @@ impl Style {
         self.labels.get(text).map_or(text, String::as_str)
     }
 
+    /// A warning for each of the [`labels`](Self::labels) that changes nothing. `write` gives the
+    /// text of every figure and table that a style is for.
+    pub fn unused_labels(
+        &self,
+        write: impl FnOnce(&Self) -> Result<String>,
+    ) -> Result<Vec<String>> {
+        if self.labels.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A label's own new text might be in the output anyway, so a marker stands in for it.
+        let marker = |index: usize| format!("\u{e000}{index}\u{e000}");
+        let labels = self.labels.keys().cloned().zip((0..).map(marker)).collect();
+        let written = write(&Self { labels, ..self.clone() })?;
+        let unused = self.labels.keys().zip(0..).filter(|&(_, at)| !written.contains(&marker(at)));
+        let warning =
+            |(old, _)| format!("the label for `{old}` changes nothing, as no text is just that");
+        Ok(unused.map(warning).collect())
+    }
+
     pub(crate) fn relabel(&self, text: &mut String) {
         *text = self.label(text).to_owned();
     }

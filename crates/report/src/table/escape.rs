@@ -1,11 +1,12 @@
 //! Keeps text from being read as a formula or as markup.
 
 /// `text` with a `'` in front if a spreadsheet would otherwise run it. A signed number is harmless.
+/// Control characters but the line end become spaces, as the file may be shown on a terminal.
 pub(super) fn spreadsheet_text(text: &str) -> String {
+    let text = text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    let runs =
-        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if runs && !is_number { format!("'{text}") } else { text.to_owned() }
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if runs && !is_number { format!("'{text}") } else { text }
 }
 
 /// `text` with a space for each control character, line ends and terminal escapes among them.

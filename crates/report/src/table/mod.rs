@@ -160,13 +160,7 @@ impl Table {
 
     /// Comma-separated values. Text that a spreadsheet would run as a formula gets a `'` in front.
     pub fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in self.lines() {
-            let fields = row.iter().map(|cell| escape::spreadsheet_text(&cell.to_string()));
-            writer.write_record(fields).expect("rows are equally long, and go to memory");
-        }
-        let bytes = writer.into_inner().expect("rows go to memory");
-        String::from_utf8(bytes).expect("every field is text")
+        csv(self.lines())
     }
 
     /// Aligned columns for a terminal.
@@ -244,6 +238,17 @@ impl Table {
     }
 }
 
+/// Rows of equal length as [`Table::csv`] writes them, for those too many to hold in a table.
+pub fn csv<R: IntoIterator<Item: ToString>>(rows: impl IntoIterator<Item = R>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        let fields = row.into_iter().map(|cell| escape::spreadsheet_text(&cell.to_string()));
+        writer.write_record(fields).expect("rows are equally long, and go to memory");
+    }
+    let bytes = writer.into_inner().expect("rows go to memory");
+    String::from_utf8(bytes).expect("every field is text")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -260,6 +265,20 @@ mod tests {
     #[test]
     fn csv_defuses_formulas_and_keeps_numbers() {
         assert_eq!(awkward().csv(), "name,value\n'=1+1,-3\n<b>|a_b,0.00\n\"東京,\n50%\",\n+12,\n");
+    }
+
+    #[test]
+    fn csv_holds_no_escape_for_a_terminal() {
+        assert_eq!(csv([["\t=1", "a\u{1b}[31m\u{9b}", "-2"]]), "' =1,a [31m ,-2\n");
+    }
+
+    #[test]
+    fn labels_that_change_nothing_are_named() {
+        let labels = [("B", "game"), ("b", "B"), ("game 0", "first")];
+        let labels = labels.map(|(old, new)| (old.into(), new.into())).into();
+        let unused = Style { labels, ..Style::default() }
+            .unused_labels(|style| Ok(measures(1).styled(style)?.text()));
+        assert_eq!(unused.unwrap(), ["the label for `b` changes nothing, as no text is just that"]);
     }
 
     #[test]
