@@ -9,9 +9,10 @@ import plyscope
 import pytest
 
 SCRIPT = Path(__file__).resolve().parents[3] / "scripts" / "slurm-job"
-FOLDER = "a job; $(of course)"
+FOLDER = "Ann's job; 100%a $(of course)"
 
 # As Slurm does, it refuses an index of MaxArraySize, and fails after all tasks if any has failed.
+# A task has none of the caller's environment, as under SBATCH_EXPORT=NONE.
 SBATCH = """#!/bin/sh
 echo "$*" >> submitted
 for word; do
@@ -21,7 +22,7 @@ done
 [ "$count" -lt "$MAX_ARRAY_SIZE" ] || { echo "Invalid job array specification" >&2; exit 1; }
 status=0
 for task in $(seq "$count"); do
-    if eval "$FAILS"; then status=1; else SLURM_ARRAY_TASK_ID=$task sh -c "$command" || status=1; fi
+    ! eval "${FAILS:-false}" && env -i SLURM_ARRAY_TASK_ID=$task /bin/sh -c "$command" || status=1
 done
 exit $status
 """
@@ -29,9 +30,10 @@ exit $status
 
 @pytest.fixture
 def slurm(tmp_path):
+    package = Path(plyscope.__file__).parents[1]
     programs = {
         "sbatch": SBATCH,
-        "plyscope": f'#!/bin/sh\nexec "{sys.executable}" -m plyscope "$@"\n',
+        "plyscope": f'#!/bin/sh\nPYTHONPATH="{package}" exec "{sys.executable}" -m plyscope "$@"\n',
     }
     for name, text in programs.items():
         Path(name).write_text(text)
@@ -51,7 +53,7 @@ def test_it_outlasts_a_failed_task_and_more_shards_than_an_array_holds(slurm):
     once = '[ "$task" = 2 ] && mkdir failed'
     ended, status, submitted = slurm(7, "--time=5", MAX_ARRAY_SIZE="4", MOST="3", FAILS=once)
     assert (ended.returncode, status.finished, len(submitted)) == (0, True, 3)
-    assert all("--time=5" in line for line in submitted)
+    assert all("--time=5" in line and "100%%a $(of course)/slurm-%A" in line for line in submitted)
 
 
 def test_it_keeps_to_slurms_usual_limit_and_tells_of_failure(slurm):
