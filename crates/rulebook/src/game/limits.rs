@@ -4,19 +4,12 @@ use plyscope_core::{Error, Game, Random, Result};
 
 use super::Rulebook;
 use crate::model::flow::Flow;
-use crate::program::{MAX_MOVES, Word};
+use crate::program::Word;
 
 const GAMES: u64 = 2;
 const PLIES: usize = 600;
 /// The sample stops after listing about this many moves, so that opening a game stays quick.
 const MOVES: usize = 300_000;
-
-pub(super) fn too_many_moves(position: &str) -> String {
-    format!(
-        "{position} is past the limit of {MAX_MOVES} moves, or {} picks to list them",
-        MAX_MOVES / 4
-    )
-}
 
 /// The most picks of one move.
 fn depth(flow: &Flow) -> usize {
@@ -38,12 +31,9 @@ impl<B: Word> Rulebook<B> {
         for seed in 0..GAMES {
             let (mut position, mut random) = (self.start(), Random::new(seed));
             for ply in 0..PLIES {
-                if !self.0.program.run(|machine| machine.is_within_limit(&position)) {
-                    return Err(Error::limit(too_many_moves(&format!(
-                        "ply {} of a sample game",
-                        ply + 1
-                    ))));
-                }
+                self.0
+                    .program
+                    .check_limits(&position, &format!("ply {} of a sample game", ply + 1))?;
                 let moves = self.legal_moves(&position);
                 listed += moves.len();
                 if moves.is_empty() || listed > MOVES {

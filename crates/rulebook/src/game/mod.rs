@@ -2,6 +2,7 @@
 
 mod key;
 mod limits;
+mod moves;
 mod notation;
 mod position;
 mod view;
@@ -60,7 +61,7 @@ fn kept(name: &str) -> &'static str {
 impl<B: Word> Rulebook<B> {
     pub(crate) fn new(name: String, model: Model, misere: bool) -> Result<Self> {
         let (parsed, terms) = (&model.parsed, &model.terms);
-        let program = Program::compile(&model);
+        let program = Program::compile(&name, &model);
         let counter = |theirs, index| {
             terms.fixed_number(model.start[counter_slot(index, theirs)]).unwrap_or(0) as u8
         };
@@ -81,7 +82,7 @@ impl<B: Word> Rulebook<B> {
             name,
             properties: OnceLock::new(),
             sign: if misere { -1 } else { 1 },
-            start: program.run(|machine| machine.judged(start)),
+            start: program.judged(start),
             symmetries: model.symmetries.iter().map(|map| BitMap::new(map)).collect(),
             planes: parsed.names.planes(),
             counters: parsed.names.counters.len(),
@@ -148,11 +149,11 @@ impl<B: Word> Game for Rulebook<B> {
     }
 
     fn play(&self, position: &Position<B>, legal: Move) -> Position<B> {
-        self.0.program.run(|machine| machine.play(position, legal))
+        self.0.program.play(position, legal)
     }
 
     fn score(&self, position: &Position<B>) -> Option<Score> {
-        Some(self.0.sign * self.0.program.run(|machine| machine.score(position))?)
+        Some(self.0.sign * self.0.program.score(position)?)
     }
 
     fn move_name(&self, position: &Position<B>, legal: Move) -> String {
@@ -204,7 +205,7 @@ impl<B: Word> Game for Rulebook<B> {
         let model = &self.0.model;
         let varies =
             model.terms.fixed_number(model.sides[0].no_move).is_none() && model.max_score > 1;
-        varies.then(|| self.0.sign * self.0.program.run(|machine| machine.final_score(position)))
+        varies.then(|| self.0.sign * self.0.program.final_score(position))
     }
 
     fn ending(&self, position: &Position<B>) -> &'static str {
@@ -234,7 +235,7 @@ impl<B: Word> Game for Rulebook<B> {
     fn count_sequences(&self, position: &Position<B>, depth: u32) -> u64 {
         match depth {
             0 => 1,
-            1 => self.0.program.run(|machine| machine.count_moves(position) as u64),
+            1 => self.0.program.count_moves(position) as u64,
             _ => self.0.program.run(|machine| {
                 let mut count = 0;
                 self.moves(position, |legal| {
@@ -261,9 +262,9 @@ impl<B: Word> Game for Rulebook<B> {
         self.0.program.run(|machine| match Avx2::detect() {
             Some(cpu) => cpu.run(
                 #[inline(always)]
-                || machine.playout(*position, limit, random),
+                || machine.playout(position, limit, random),
             ),
-            None => machine.playout(*position, limit, random),
+            None => machine.playout(position, limit, random),
         })
     }
 }

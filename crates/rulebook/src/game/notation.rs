@@ -1,88 +1,18 @@
-//! Moves and positions as text.
+//! Positions as text.
 //!
 //! A position is its cells in order, the side to move, and then a field for each counter and mark:
 //! `XO-------  X hand=2/2 last=b1`.
 
 use plyscope_core::bits::Bits;
-use plyscope_core::{Error, Game, Move, Player, Result};
+use plyscope_core::{Error, Game, Player, Result};
 
 use super::{Position, Rulebook};
 use crate::program::Word;
-use crate::read::{Declared, Notation, Piece};
+use crate::read::{Declared, Piece};
 
 const EXTRA_TURN: &str = "extra_turn";
 
 impl<B: Word> Rulebook<B> {
-    /// The cells that a move picks, in order.
-    pub(super) fn picks(&self, position: &Position<B>, legal: Move) -> Vec<usize> {
-        match self.0.program.direct_picks(legal) {
-            Some(picks) => picks.collect(),
-            None => self.0.program.run(|machine| machine.seek(position, legal).to_vec()),
-        }
-    }
-
-    pub(super) fn rule_name(&self, legal: Move) -> &'static str {
-        self.0.program.rule(legal).map_or("pass", |rule| self.0.rule_names[rule])
-    }
-
-    fn short_name(&self, position: &Position<B>, legal: Move) -> String {
-        let model = &self.0.model;
-        let name = |cell: usize| match (model.parsed.sheet.notation, &model.board.points) {
-            (Some(Notation::Row), Some(points)) => points[cell].0.to_string(),
-            (Some(Notation::Column), Some(points)) => points[cell].1.to_string(),
-            _ => model.board.names[cell].clone(),
-        };
-        let names: Vec<String> = self.picks(position, legal).into_iter().map(name).collect();
-        if names.is_empty() { self.rule_name(legal).into() } else { names.join("-") }
-    }
-
-    /// Every legal move with its name. Moves that pick the same cells are told apart by their
-    /// rules' names, and then by a count.
-    pub(super) fn named_moves(&self, position: &Position<B>) -> Vec<(Move, String)> {
-        let moves = self.legal_moves(position).into_iter();
-        let mut named: Vec<_> =
-            moves.map(|legal| (legal, self.short_name(position, legal))).collect();
-        for by_count in [false, true] {
-            let mut order: Vec<usize> = (0..named.len()).collect();
-            order.sort_by(|&a, &b| named[a].1.cmp(&named[b].1));
-            let clashes =
-                order.chunk_by(|&a, &b| named[a].1 == named[b].1).filter(|same| same.len() > 1);
-            for same in clashes.map(<[usize]>::to_vec).collect::<Vec<_>>() {
-                let rule = self.rule_name(named[same[0]].0);
-                let rules_differ = same.iter().any(|&index| self.rule_name(named[index].0) != rule);
-                for (count, index) in (1..).zip(same) {
-                    let (legal, name) = &mut named[index];
-                    if by_count {
-                        *name = format!("{name}:{count}");
-                    } else if rules_differ {
-                        *name = format!("{name}:{}", self.rule_name(*legal));
-                    }
-                }
-            }
-        }
-        named
-    }
-
-    pub(super) fn name_of(&self, position: &Position<B>, legal: Move) -> String {
-        if self.0.names_may_clash && self.may_clash(position, legal) {
-            let named = self.named_moves(position).into_iter().find(|(other, _)| *other == legal);
-            return named.map(|(_, name)| name).unwrap_or_default();
-        }
-        self.short_name(position, legal)
-    }
-
-    /// False if it is cheap to see that no other move has the same short name.
-    fn may_clash(&self, position: &Position<B>, legal: Move) -> bool {
-        let (program, own) = (&self.0.program, self.picks(position, legal));
-        let mut may = own.is_empty()
-            || self.0.model.parsed.sheet.notation.unwrap_or_default() != Notation::Cell;
-        self.moves(position, |other| {
-            may |= other != legal
-                && program.direct_picks(other).is_none_or(|picks| picks.eq(own.iter().copied()));
-        });
-        may
-    }
-
     /// The owner and the kind of what stands on a cell. A plain stone has no kind.
     pub(super) fn piece(
         &self,
@@ -180,10 +110,8 @@ impl<B: Word> Rulebook<B> {
         if to_move == Player::SECOND {
             position = Position { extra_turn: position.extra_turn, ..position.turned() };
         }
-        if !self.0.program.run(|machine| machine.is_within_limit(&position)) {
-            return Err(Error::limit(super::limits::too_many_moves("this position")));
-        }
-        Ok(self.0.program.run(|machine| machine.judged(position)))
+        self.0.program.check_limits(&position, "this position")?;
+        Ok(self.0.program.judged(position))
     }
 
     /// Each mark of a cell, with its planes as the first player sees them.

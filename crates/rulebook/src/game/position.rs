@@ -7,6 +7,7 @@ use crate::read::{MAX_COUNTERS, PLANES};
 
 /// A position of a game from a rules file, as the player to move sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)] // Generated code reads and writes it.
 pub struct Position<B> {
     /// Laid out as `read::names` draws.
     pub(crate) planes: [B; PLANES],
@@ -42,6 +43,12 @@ impl<B: Word> Position<B> {
         self.planes.swap(0, 1);
         self.counters.swap(0, 1);
         Self { to_move: self.to_move.opponent(), extra_turn: false, ..self }
+    }
+
+    /// What the endings are tested on.
+    #[inline(always)]
+    pub(crate) fn as_last_mover_sees(&self) -> Self {
+        if self.extra_turn { *self } else { self.turned() }
     }
 
     /// What the first `planes` planes say of a cell, a bit each.

@@ -62,8 +62,7 @@ impl<B: Word> Rulebook<B> {
                 None => format!("{name}: {}", value.replace('+', " ")),
             });
         }
-        view.winning_line =
-            self.0.program.run(|machine| machine.ending_cells(position)).cells().collect();
+        view.winning_line = self.0.program.ending_cells(position).cells().collect();
         view.summary.clone_from(&sheet.summary);
         view.moves_by = moves_by;
         self.draw_edges(&mut view);

@@ -32,12 +32,13 @@ pub(crate) struct Group<'a> {
 pub(crate) fn groups<'a>(terms: &mut Terms, pick: Id, then: &'a Flow) -> Option<Vec<Group<'a>>> {
     let &Term::Pick { among, .. } = terms.term(pick) else { return None };
     let mut groups = Vec::new();
-    Analysis { terms, pick, known: FxHashMap::default(), truths: FxHashMap::default() }.gather(
-        among,
-        then,
-        &mut groups,
-    )?;
+    Analysis::new(terms, pick).gather(among, then, &mut groups)?;
     Some(groups)
+}
+
+/// A set that holds every cell of the pick for which a truth holds, and maybe more.
+pub(super) fn hopeful(terms: &mut Terms, pick: Id, test: Id) -> Id {
+    Analysis::new(terms, pick).hopeful(test, &mut FxHashMap::default())
 }
 
 struct Analysis<'t> {
@@ -47,7 +48,26 @@ struct Analysis<'t> {
     truths: FxHashMap<Id, Id>,
 }
 
-impl Analysis<'_> {
+impl<'t> Analysis<'t> {
+    fn new(terms: &'t mut Terms, pick: Id) -> Self {
+        Self { terms, pick, known: FxHashMap::default(), truths: FxHashMap::default() }
+    }
+
+    fn hopeful(&mut self, test: Id, known: &mut FxHashMap<Id, Id>) -> Id {
+        if let Some(&cells) = known.get(&test) {
+            return cells;
+        }
+        let cells = match self.terms.term(test).clone() {
+            Term::Apply(op @ (Op::And | Op::Or), [a, b, _]) => {
+                let [a, b] = [a, b].map(|part| self.hopeful(part, known));
+                self.terms.binary(op, a, b)
+            }
+            _ => self.passing(test).unwrap_or(BOARD),
+        };
+        known.insert(test, cells);
+        cells
+    }
+
     fn gather<'a>(&mut self, cells: Id, flow: &'a Flow, groups: &mut Vec<Group<'a>>) -> Option<()> {
         match flow {
             Flow::Done(leaf) => {

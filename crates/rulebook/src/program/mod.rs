@@ -1,5 +1,8 @@
 //! Rules compiled for one width of bitboard, and the machine that runs them.
 //!
+//! The model's flows become a `plan`, which `lower` turns into `code` on 64-bit words: a routine
+//! for each thing that is asked, such as to count the moves or to play one.
+//!
 //! A move's code names the branch of the rules that it ends in, counted from 1, and its cells:
 //!
 //! ```text
@@ -14,39 +17,57 @@ mod code;
 pub(crate) mod kernels;
 mod lower;
 mod machine;
+mod plan;
+mod playout;
 mod query;
+mod rewrite;
+mod routines;
 mod word;
 
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use plyscope_core::Move;
+use plyscope_core::{Move, Score};
 
-pub(crate) use self::code::fold;
-use self::code::{Instruction, Register};
+#[cfg(test)]
+pub(crate) use self::code::COMPILE_AT_ONCE;
+use self::code::Routine;
+pub(crate) use self::kernels::fold;
+use self::lower::Shape;
 pub use self::machine::Frames;
-pub(crate) use self::machine::MAX_MOVES;
+use self::plan::Plans;
 #[allow(unused_imports)] // Until the search's knowledge asks.
 pub(crate) use self::query::Query;
+use self::routines::Routines;
 pub use self::word::Word;
+use crate::game::Position;
 use crate::model::Model;
-use crate::model::state::SLOTS;
+use crate::model::terms::Id;
 
 pub(crate) const PASS: Move = Move(0);
 
+/// The most moves of a position, and the most picks to list them. With 12 bits for the branch, a
+/// numbered move has 20 of its own.
+const MAX_MOVES: usize = 1 << 20;
+/// The most rounds of one move, each of which is a call.
+const MAX_ROUNDS: usize = 1000;
+
 #[derive(Debug)]
 pub(crate) struct Program<B> {
-    /// Tells whose constants a frame holds.
-    serial: u64,
-    layout: Layout,
-    /// The registers' first values. The position's slots come first.
-    sets: Vec<B>,
-    numbers: Vec<i32>,
-    board: B,
-    has_counters: bool,
+    /// The game's, for errors.
+    name: String,
+    /// Tells whose moves a frame holds.
+    pub(crate) serial: u64,
+    plans: Plans,
+    /// For each of the plans' sides.
+    routines: Vec<Routines>,
+    /// For each player.
+    results: [Results; 2],
     forced_pass: bool,
-    sides: Vec<SideProgram<B>>,
-    branches: Vec<Branch<B>>,
-    rounds: Vec<Round<B>>,
+    has_numbered_moves: bool,
+    /// See [`playout`].
+    untested_plies: usize,
+    width: PhantomData<B>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,118 +84,94 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn branch(self, legal: Move) -> usize {
-        (legal.0 & ((1 << self.branch_bits) - 1)) as usize - 1
+    fn branch(self, legal: Move) -> u32 {
+        legal.0 & ((1 << self.branch_bits) - 1)
     }
 
-    #[inline(always)]
     fn cell(self, legal: Move, pick: usize) -> usize {
         (legal.0 >> self.shift(pick) & ((1 << self.cell_bits) - 1)) as usize
     }
 }
 
+/// What one player gets when the game is over.
 #[derive(Debug)]
-struct SideProgram<B> {
-    moves: Block<B>,
-    /// For each ending. A test may use what the tests before it computed.
-    tests: Vec<Formula<B>>,
-    scores: Vec<Formula<B>>,
-    shown: Vec<Formula<B>>,
-    no_move: Formula<B>,
+struct Results {
+    /// For each ending.
+    scores: Vec<Formula>,
+    shown: Vec<Formula>,
+    no_move: Formula,
 }
 
+/// One of the model's terms.
 #[derive(Debug)]
-struct Formula<B> {
-    instructions: Vec<Instruction<B>>,
-    result: Register,
+struct Formula {
+    term: Id,
+    routine: Routine,
 }
 
-#[derive(Debug)]
-struct Block<B> {
-    instructions: Vec<Instruction<B>>,
-    next: Next<B>,
-}
+impl Formula {
+    fn new(term: Id) -> Self {
+        Self { term, routine: Routine::default() }
+    }
 
-/// A [`Flow`](crate::model::flow::Flow), with registers for its terms.
-#[derive(Debug)]
-#[repr(u8)]
-enum Next<B> {
-    Batches(Vec<Batching>),
-    /// The cell's number times `weight` goes into the move's code.
-    Pick {
-        among: Register,
-        cell: Register,
-        weight: u32,
-        then: Box<Block<B>>,
-    },
-    Require(Register, Box<Block<B>>),
-    Fork(Vec<Block<B>>),
-    First(Vec<Block<B>>),
-    /// The index of a round, and the values of its inputs.
-    Round(usize, Vec<Register>),
-    Direct(u32),
-    Numbered(u32),
-}
+    fn set<B: Word>(&self, program: &Program<B>, position: &Position<B>) -> B {
+        let [set] = query::evaluate(&self.routine, &program.plans.terms, &[self.term], position);
+        set
+    }
 
-/// A move for each of some cells, whose code is `base + cell * stride` and the picks before.
-#[derive(Debug)]
-struct Batching {
-    cells: Register,
-    base: u32,
-    stride: u32,
-}
-
-#[derive(Debug)]
-struct Round<B> {
-    inputs: Vec<Register>,
-    /// What a round overwrites, which the round before it still needs.
-    saved: Vec<Register>,
-    body: Block<B>,
-}
-
-/// One way for a move to end.
-#[derive(Debug)]
-struct Branch<B> {
-    rule: usize,
-    /// The registers of the picks, if its moves are direct.
-    picks: Option<Vec<Register>>,
-    effect: Vec<Instruction<B>>,
-    slots: [Register; SLOTS],
-    again: bool,
+    #[inline(always)]
+    fn number<B: Word>(&self, program: &Program<B>, position: &Position<B>) -> Score {
+        let fixed = program.plans.terms.fixed_number(self.term);
+        fixed.unwrap_or_else(|| self.set(program, position).word(0) as Score)
+    }
 }
 
 impl<B: Word> Program<B> {
-    pub(crate) fn compile(model: &Model) -> Self {
-        lower::lower(model)
-    }
-
-    fn new(layout: Layout, model: &Model) -> Self {
-        static SERIALS: AtomicU64 = AtomicU64::new(1);
+    pub(crate) fn compile(name: &str, model: &Model) -> Self {
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let mut plans = Plans::new(model, Shape::of::<B>());
         Self {
+            name: name.into(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
-            layout,
-            sets: vec![B::EMPTY; SLOTS],
-            numbers: vec![0; SLOTS],
-            board: B::narrowed(model.board.cells),
-            has_counters: !model.parsed.names.counters.is_empty(),
+            routines: plans.sides.iter().map(|_| Routines::default()).collect(),
+            results: model.sides.each_ref().map(|side| Results {
+                scores: side.endings.iter().map(|ending| Formula::new(ending.score)).collect(),
+                shown: side.endings.iter().map(|ending| Formula::new(ending.cells)).collect(),
+                no_move: Formula::new(side.no_move),
+            }),
             forced_pass: model.forced_pass,
-            sides: Vec::new(),
-            branches: Vec::new(),
-            rounds: Vec::new(),
+            has_numbered_moves: plans.has_numbered_moves(),
+            untested_plies: playout::untested_plies(model, &mut plans),
+            plans,
+            width: PhantomData,
         }
     }
 
     /// The index in `[moves]` of the rule that gives a move, unless it is a forced pass.
     pub(crate) fn rule(&self, legal: Move) -> Option<usize> {
-        (legal != PASS).then(|| self.branches[self.layout.branch(legal)].rule)
+        (legal != PASS).then(|| self.plans.branch(self.plans.layout.branch(legal)).rule)
     }
 
-    /// The cells that a direct move picks.
+    #[inline(always)]
+    fn is_direct(&self, legal: Move) -> bool {
+        legal != PASS
+            && (!self.has_numbered_moves
+                || self.plans.branch(self.plans.layout.branch(legal)).picks.is_some())
+    }
+
+    /// A numbered move's place among those of its position.
+    #[inline(always)]
+    pub(crate) fn number(&self, legal: Move) -> usize {
+        (legal.0 >> self.plans.layout.branch_bits) as usize
+    }
+
+    /// The cells that a move picks, unless it is a numbered one.
     pub(crate) fn direct_picks(&self, legal: Move) -> Option<impl Iterator<Item = usize>> {
+        let layout = self.plans.layout;
         let count = match legal {
             PASS => 0,
-            _ => self.branches[self.layout.branch(legal)].picks.as_ref()?.len(),
+            _ => self.plans.branch(layout.branch(legal)).picks.as_ref()?.len(),
         };
-        Some((0..count).map(move |pick| self.layout.cell(legal, pick)))
+        Some((0..count).map(move |pick| layout.cell(legal, pick)))
     }
 }

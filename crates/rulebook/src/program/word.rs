@@ -22,12 +22,6 @@ pub trait Word: Bits {
     /// Every cell moved `by` bits up, or down if that is negative. None may leave the word.
     fn moved(self, by: i32) -> Self;
 
-    /// The bits up to and with the lowest cell, or all if there is none.
-    fn up_to_lowest(self) -> Self;
-
-    /// The bits down to and with the highest cell, or all if there is none.
-    fn down_to_highest(self) -> Self;
-
     /// Bits `64 * index` to `64 * index + 63`.
     #[inline(always)]
     fn word(self, index: usize) -> u64 {
@@ -108,16 +102,6 @@ macro_rules! integer_word {
             fn moved(self, by: i32) -> Self {
                 self.rotate_left(by as u32)
             }
-
-            #[inline(always)]
-            fn up_to_lowest(self) -> Self {
-                self ^ self.wrapping_sub(1)
-            }
-
-            #[inline(always)]
-            fn down_to_highest(self) -> Self {
-                Self::MAX << (self | 1).ilog2()
-            }
         });
     };
 }
@@ -132,14 +116,5 @@ word!(Wide {
     #[inline(always)]
     fn moved(self, by: i32) -> Self {
         if by < 0 { self >> by.unsigned_abs() as usize } else { self << by as usize }
-    }
-
-    fn up_to_lowest(mut self) -> Self {
-        !Self::EMPTY >> self.pop().map_or(0, |lowest| Self::CAPACITY - 1 - lowest)
-    }
-
-    fn down_to_highest(self) -> Self {
-        let highest = |index| Some(64 * index + self.word(index).checked_ilog2()? as usize);
-        !Self::EMPTY << (0..Self::CAPACITY / 64).rev().find_map(highest).unwrap_or(0)
     }
 });

@@ -5,6 +5,7 @@ mod composer;
 mod faults;
 mod forms;
 mod games;
+mod native;
 mod progress;
 mod properties;
 mod reference;
