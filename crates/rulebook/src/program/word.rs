@@ -22,6 +22,11 @@ pub trait Word: Bits {
     /// Every cell moved `by` bits up, or down if that is negative. None may leave the word.
     fn moved(self, by: i32) -> Self;
 
+    /// The bits up to and with the lowest cell, or all if there is none.
+    fn up_to_lowest(mut self) -> Self {
+        !Self::EMPTY >> self.pop().map_or(0, |lowest| Self::CAPACITY - 1 - lowest)
+    }
+
     /// Bits `64 * index` to `64 * index + 63`.
     #[inline(always)]
     fn word(self, index: usize) -> u64 {
