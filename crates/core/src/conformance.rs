@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::minimax::Minimax;
 use crate::view::Layout;
-use crate::{Error, Game, Line, Move, Player, Random, Result, Solvable};
+use crate::{Error, Game, Line, Monitor, Move, Player, Random, Result, Solvable};
 
 /// Games that can go on for ever are left after this many plies.
 const MAX_PLIES: usize = 400;
@@ -22,18 +22,23 @@ const MOVES_PER_GAME: u64 = 1500;
 /// The error says which promise is broken, and after which moves. [`check_keys`] does the same for
 /// the promise of [`Solvable`].
 pub fn check<G: Game>(game: &G, games: u64) -> Result<()> {
-    for seed in 0..games {
-        let line = random_line(game, seed, MAX_PLIES);
-        for (ply, position) in line.positions().iter().enumerate() {
-            check_position(game, position, line.moves().get(ply).copied()).map_err(|error| {
-                let played = line.positions().iter().zip(&line.moves()[..ply]);
-                let names: Vec<String> = played.map(|(from, &m)| game.move_name(from, m)).collect();
-                error.at(format!("{} after [{}]", game.name(), names.join(" ")))
-            })?;
-        }
-        check_playout(game, seed).map_err(|error| error.at(game.name()))?;
+    (0..games).try_for_each(|seed| check_game(game, seed, &Monitor::default()))
+}
+
+/// One game of [`check`], which `monitor` can stop.
+pub fn check_game<G: Game>(game: &G, seed: u64, monitor: &Monitor) -> Result<()> {
+    let (mut line, mut random) = (Line::new(game.start()), ChaCha8Rng::seed_from_u64(seed));
+    loop {
+        monitor.check()?;
+        let moves = game.legal_moves(line.last());
+        let played = moves.choose(&mut random).filter(|_| line.moves().len() < MAX_PLIES);
+        check_position(game, line.last(), played.copied()).map_err(|error| {
+            error.at(format!("{} after [{}]", game.name(), line.names(game).join(" ")))
+        })?;
+        let Some(&played) = played else { break };
+        line.push(game, played);
     }
-    Ok(())
+    check_playout(game, seed).map_err(|error| error.at(game.name()))
 }
 
 /// Solves the ends of `games` seeded random games by plain minimax, and checks that all the

@@ -33,7 +33,7 @@ pub use loopy::Loopy;
 pub use minimax::minimax;
 pub use misere::Misere;
 pub use monitor::{Event, Monitor};
-pub use notation::{Line, move_list, play_moves, split_names};
+pub use notation::{Line, move_list, play_moves, split_moves, split_names};
 pub use perft::perft;
 pub use player::Player;
 pub use random::Random;

@@ -1,9 +1,15 @@
 //! Moves as users type them.
 
+use std::mem::replace;
+use std::ops::Range;
+
 use crate::{Error, Game, Move, Repetitions, Result, Score};
+
 
 /// How many legal moves an error message lists.
 const LISTED_MOVES: usize = 24;
+/// These divide names, as white space does.
+const MARKS: [char; 2] = [',', ';'];
 
 /// A stretch of play: `moves[i]` leads from `positions[i]` to `positions[i + 1]`.
 #[derive(Clone, Debug)]
@@ -34,6 +40,12 @@ impl<P> Line<P> {
         &self.moves
     }
 
+    /// The names of the moves played.
+    pub fn names(&self, game: &impl Game<Position = P>) -> Vec<String> {
+        let played = self.positions.iter().zip(&self.moves);
+        played.map(|(position, &legal)| game.move_name(position, legal)).collect()
+    }
+
     /// Plays a legal move.
     pub fn push(&mut self, game: &impl Game<Position = P>, legal: Move) {
         self.positions.push(game.play(self.last(), legal));
@@ -60,10 +72,12 @@ impl<P> Line<P> {
 
 /// Plays the moves named in `text` from `start`. Spaces, commas or semicolons separate the names,
 /// and double quotes keep together one that holds such marks (`""` inside them is one quote).
-/// An error names the move and its place in the list.
+/// The name of a legal move needs none for its commas, as in `x(0,0)`. An error names the move and
+/// its place in the list.
 pub fn play_moves<G: Game>(game: &G, start: G::Position, text: &str) -> Result<Line<G::Position>> {
+    let names = split_moves(game, &start, text)?;
     let mut line = Line::new(start);
-    for (index, name) in split_names(text)?.iter().enumerate() {
+    for (index, name) in names.iter().enumerate() {
         let parsed = match line.score(game) {
             Some(_) => Err(Error::invalid(format!("`{name}` is played after the game is over"))),
             None => game.parse_move(line.last(), name),
@@ -90,27 +104,60 @@ pub fn move_list(names: &[String]) -> String {
     names.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-/// The names in a list of moves, as [`play_moves`] reads it.
+/// The names in a list of moves, divided at every separator outside quotes.
 pub fn split_names(text: &str) -> Result<Vec<String>> {
-    let mut names = vec![String::new()];
+    Ok(words(text)?.into_iter().map(|word| word.name).collect())
+}
+
+/// The names in a list of moves from `start`, as [`play_moves`] reads it.
+pub fn split_moves<G: Game>(game: &G, start: &G::Position, text: &str) -> Result<Vec<String>> {
+    let (mut words, mut names) = (&words(text)?[..], Vec::new());
+    let mut position = text.contains(MARKS).then(|| start.clone());
+    while let (Some(at), Some(first)) = (&position, words.first()) {
+        let named = game.legal_moves(at).into_iter().map(|legal| game.move_name(at, legal));
+        let typed_whole = |name: String| {
+            let end = first.bytes.start + name.len();
+            let is_here = name.contains(MARKS) && text[first.bytes.start..].starts_with(&name);
+            let last = is_here.then(|| words.iter().position(|word| word.bytes.end == end));
+            Some((last??, name))
+        };
+        let (last, name) = named.filter_map(typed_whole).max().unwrap_or((0, first.name.clone()));
+        position = game.parse_move(at, &name).ok().map(|legal| game.play(at, legal));
+        words = &words[last + 1..];
+        names.push(name);
+    }
+    names.extend(words.iter().map(|word| word.name.clone()));
+    Ok(names)
+}
+
+#[derive(Default)]
+struct Word {
+    /// Without its quotes.
+    name: String,
+    bytes: Range<usize>,
+}
+
+fn words(text: &str) -> Result<Vec<Word>> {
+    let (mut words, mut word) = (Vec::new(), Word::default());
     let mut quoted = false;
-    let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
-        let last = names.len() - 1;
+    let mut letters = text.char_indices().chain([(text.len(), ' ')]).peekable();
+    while let Some((at, letter)) = letters.next() {
         match letter {
-            '"' if quoted && letters.next_if_eq(&'"').is_some() => names[last].push('"'),
+            '"' if quoted && letters.next_if(|next| next.1 == '"').is_some() => word.name.push('"'),
             '"' => quoted = !quoted,
-            _ if !quoted && (letter.is_whitespace() || ",;".contains(letter)) => {
-                names.push(String::new());
+            _ if !quoted && (letter.is_whitespace() || MARKS.contains(&letter)) => {
+                word.bytes.end = at;
+                let next = at + letter.len_utf8();
+                words.push(replace(&mut word, Word { name: String::new(), bytes: next..next }));
             }
-            _ => names[last].push(letter),
+            _ => word.name.push(letter),
         }
     }
     if quoted {
         return Err(Error::invalid("the list of moves opens a quote and does not close it"));
     }
-    names.retain(|name| !name.is_empty());
-    Ok(names)
+    words.retain(|word| !word.name.is_empty());
+    Ok(words)
 }
 
 pub(crate) fn find_move<G: Game>(game: &G, position: &G::Position, text: &str) -> Result<Move> {
