@@ -168,8 +168,8 @@ fn a_shard_may_run_twice_a_damaged_one_runs_again_and_a_foreign_one_is_refused()
             .refusal(&words("job merge ours"))
             .contains("00000-00001.json: this belongs to another job")
     );
-    folder.write(path, result.replacen("\"version\":2", "\"version\":3", 1));
-    assert!(folder.refusal(&words("job merge ours")).contains("format version 3"));
+    folder.write(path, result.replacen("\"version\":3", "\"version\":4", 1));
+    assert!(folder.refusal(&words("job merge ours")).contains("format version 4"));
 }
 
 #[test]

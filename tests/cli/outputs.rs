@@ -90,6 +90,77 @@ fn the_default_player_suits_the_game() {
     let player = |game| {
         folder.json(&["selfplay", game, "--games", "1", "--max-plies", "2"])["player"].clone()
     };
-    assert_eq!(player("hex:5x5"), "playouts=200");
+    assert_eq!(player("hex:5x5"), "effort=100");
     assert_eq!(player("heian:misere"), player("heian"));
+}
+
+#[test]
+fn an_edit_survives_the_loss_of_the_notes() {
+    let folder = Folder::new();
+    folder.write("s.toml", "game = 'hex:{n}x2'\nparameters.n = 2");
+    for (command, place, file) in [
+        ("run s.toml", "s-results", "table.tex"),
+        ("selfplay hex:2x2 --games 2 --out games", "games", "games.csv"),
+    ] {
+        let file = format!("{place}/{file}");
+        folder.text(&words(command));
+        std::fs::remove_dir_all(folder.path(place).join(".plyscope")).unwrap();
+        folder.write(&file, "mine");
+        assert!(folder.refusal(&words(command)).contains("not known to be Plyscope's"));
+        assert_eq!(folder.read(&file), "mine");
+    }
+}
+
+#[test]
+fn a_job_replaces_no_file_that_was_put_in_its_output() {
+    let folder = Folder::new();
+    folder.write("s.toml", "game = 'hex:{n}x2'\nparameters.n = 2");
+    for (job, work, file) in [
+        ("a", "solve hex:2x2", "result.csv"),
+        ("b", "selfplay hex:2x2 --games 2", "games.csv"),
+        ("c", "study s.toml", "table.tex"),
+    ] {
+        let file = format!("{job}/output/{file}");
+        folder.text(&words(&format!("job new {job} {work}")));
+        folder.write(&file, "mine");
+        assert!(folder.refusal(&["job", "run", job]).contains("move it away"));
+        assert_eq!(folder.read(&file), "mine");
+        std::fs::remove_file(folder.path(&file)).unwrap();
+        assert_eq!(folder.json(&["job", "run", job])["finished"], true);
+    }
+}
+
+#[test]
+fn verdicts_go_when_a_study_has_no_published_figures() {
+    let folder = Folder::new();
+    folder.write("known.csv", "n,value\n2,1\n");
+    folder.write("s.toml", "game = 'hex:{n}x2'\nparameters.n = 2\npublished.file = 'known.csv'");
+    folder.text(&words("run s.toml"));
+    folder.write("s-results/compared.tex", "mine");
+    folder.write("s.toml", "game = 'hex:{n}x2,misere'\nparameters.n = 2");
+    let said = String::from_utf8(folder.run(&words("run s.toml")).stderr).unwrap();
+    assert!(said.contains("compared.tex is not of this run"), "{said}");
+    assert_eq!(folder.read("s-results/compared.tex"), "mine");
+    assert!(
+        !folder.path("s-results/summary.md").exists()
+            && !folder.path("s-results/verdicts.csv").exists()
+    );
+}
+
+#[test]
+fn the_cache_is_listed_and_cleared_of_what_is_ours_alone() {
+    let folder = Folder::new();
+    let drafts = ["c/.draft-abc123", "c/answers/.draft-abc123", "c/tablebases/.draft-abc123"];
+    let mine = ["c/notes.txt", "c/answers/mine.json", "c/tablebases/mine.tb"];
+    drafts.iter().chain(&mine).for_each(|file| folder.write(file, "text"));
+    let ask = |command: &str| folder.json(&words(&format!("{command} --cache-dir c")));
+    ask("solve three-mens-morris");
+    assert!(drafts.iter().all(|draft| !folder.path(draft).exists()));
+    ask("draw tic-tac-toe");
+    let listed = ask("cache");
+    let contents = listed["entries"].as_array().unwrap().iter().map(|entry| &entry["contents"]);
+    assert_eq!(Vec::from_iter(contents), ["tablebases of three-mens-morris", "answers"]);
+    assert_eq!(ask("cache clear")["bytes"], listed["bytes"]);
+    assert_eq!(ask("cache")["bytes"], 0);
+    assert!(mine.iter().all(|file| folder.path(file).exists()));
 }

@@ -26,7 +26,7 @@ fn one_stored_table_serves_every_position_that_it_holds() {
     let (folder, game) = (folder(), "dobutsu:misere");
     let solve = |position| {
         let output = folder.run(&["solve", game, "--position", position, "--cache-dir", "cache"]);
-        String::from_utf8_lossy(&output.stderr).contains("Stored a tablebase")
+        String::from_utf8_lossy(&output.stdout).contains("Stored a tablebase")
     };
     assert!(solve("1l1/1c1/1C1/1L1 b -"));
     assert!(!solve("1l1/1c1/1C1/L2 w -") && !solve("l2/1c1/1C1/L2 b -"));
@@ -82,7 +82,7 @@ fn wins_draws_and_mates_have_proofs_but_a_doubtful_draw_has_none() {
         assert_eq!(folder.json(&["verify", "p"])["value"], value);
     }
     let kings = "shogi:variant=kings.toml";
-    assert!(folder.json(&["solve", kings])["assumption"].as_str().unwrap().contains("perpetual"));
+    assert!(folder.json(&["solve", kings])["remark"].as_str().unwrap().contains("perpetual"));
     assert!(folder.refusal(&["solve", kings, "--proof", "p"]).contains("perpetual check"));
 }
 

@@ -1,90 +1,52 @@
 //! What a command says to its user: the result, warnings, progress and the exit status.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use indicatif::HumanCount;
 use plyscope_catalog::Catalog;
 use plyscope_core::{Error, Monitor, Result};
-use plyscope_lab::Lab;
+use plyscope_lab::{INTERRUPTED, Lab, stop_on_ctrl_c};
 use serde::Serialize;
 
 use crate::progress::Progress;
 
 const BAD_INPUT: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 pub(crate) struct Console {
-    pub(crate) catalog: Catalog,
+    pub(crate) lab: Lab,
     json: bool,
-    monitor: Monitor,
     progress: Arc<Progress>,
-    watching: Once,
-    interrupted: Arc<AtomicBool>,
 }
 
 impl Console {
+    /// From now on progress is shown, and Ctrl-C stops the work.
     pub(crate) fn new(catalog: Catalog, json: bool) -> Self {
         let progress = Arc::new(Progress::new(json));
         let listener = Arc::clone(&progress);
-        Self {
-            catalog,
-            json,
-            monitor: Monitor::default().with_listener(move |event| listener.hear(event)),
-            progress,
-            watching: Once::new(),
-            interrupted: Arc::default(),
-        }
+        let monitor = Monitor::default().with_listener(move |event| listener.hear(event));
+        progress.start(monitor.clone());
+        stop_on_ctrl_c(&monitor);
+        Self { lab: Lab { catalog, monitor, ..Lab::default() }, json, progress }
     }
 
     pub(crate) fn is_json(&self) -> bool {
         self.json
     }
 
-    /// A lab for long work.
-    pub(crate) fn lab(&self) -> Lab {
-        self.watch();
-        self.unwatched_lab()
-    }
-
-    /// A lab for work at a prompt, where Ctrl-C is left to end the process.
-    pub(crate) fn unwatched_lab(&self) -> Lab {
-        Lab { catalog: self.catalog.clone(), monitor: self.monitor.clone(), ..Lab::default() }
-    }
-
-    /// Shows the progress of `work`, which comes before a prompt.
-    pub(crate) fn preparing<R>(&self, work: impl FnOnce() -> R) -> R {
-        self.progress.start(self.monitor.clone());
-        let result = work();
+    /// Shows no more progress, as a prompt or the result comes next.
+    pub(crate) fn hide_progress(&self) {
         self.progress.finish();
-        result
-    }
-
-    /// From the first call on, progress is shown and Ctrl-C stops the
-    /// monitor; a second Ctrl-C ends the process.
-    fn watch(&self) {
-        self.watching.call_once(|| {
-            self.progress.start(self.monitor.clone());
-            let (monitor, interrupted) = (self.monitor.clone(), Arc::clone(&self.interrupted));
-            // Without a handler Ctrl-C still ends the process, so a failure here loses little.
-            let _ = ctrlc::set_handler(move || {
-                if interrupted.swap(true, Relaxed) {
-                    std::process::exit(INTERRUPTED.into());
-                }
-                monitor.stop();
-            });
-        });
     }
 
     /// Prints the command's result: `answer` as JSON under `--json`, and `text` otherwise.
     pub(crate) fn answer(
         &self,
         answer: &impl Serialize,
-        text: impl FnOnce() -> String,
+        text: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
-        self.progress.finish();
-        self.print(&if self.json { plyscope_store::encode(answer)?.to_string() } else { text() })
+        self.hide_progress();
+        self.print(&if self.json { plyscope_store::encode(answer)?.to_string() } else { text()? })
     }
 
     /// Prints lines ahead of the result, unless `--json` is on.
@@ -93,12 +55,12 @@ impl Console {
     }
 
     pub(crate) fn close(&self, result: Result<()>) -> u8 {
-        self.progress.finish();
+        self.hide_progress();
         if let Err(error) = &result {
             self.progress.print_line(&format!("error: {error}"));
         }
         match result {
-            _ if self.interrupted.load(Relaxed) => INTERRUPTED,
+            _ if self.lab.monitor.is_interrupted() => INTERRUPTED,
             Ok(()) => 0,
             Err(_) => BAD_INPUT,
         }

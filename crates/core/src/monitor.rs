@@ -68,9 +68,14 @@ impl Monitor {
         self.stop.store(true, Relaxed);
     }
 
+    /// Whether [`stop`](Self::stop) has been called, as by Ctrl-C.
+    pub fn is_interrupted(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
     /// Whether the work should stop. This reads the clock, so inner loops ask only now and then.
     pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
     /// [`Error::Stopped`] if the work should stop.

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use crate::{Error, Game, Move, Repetitions, Result, Score};
 
-
 /// How many legal moves an error message lists.
 const LISTED_MOVES: usize = 24;
 /// These divide names, as white space does.

@@ -7,23 +7,9 @@ use plyscope_core::{Game, Line, Result};
 use crate::records::lines::Notation;
 use crate::records::{Purpose, Records};
 
-/// One entry of a file of positions.
-#[derive(Debug)]
-pub struct Entry<P> {
-    /// The line of the file on which it starts.
-    pub line: usize,
-    /// The position, or why it could not be read. The error names neither file nor line.
-    pub position: Result<P>,
-}
-
-/// Reads every entry of a file. A bad entry does not keep the others from being read.
-pub fn read<G: Game>(game: &G, file: &Path) -> Result<Vec<Entry<G::Position>>> {
-    let records = Records::open_for(Purpose::Position, Notation::new(game, game.start()), file)?;
-    let entry = |index| {
-        let position = records.replay(index).map(|record| record.play.last().clone());
-        Entry { line: records.line(index), position }
-    };
-    Ok((0..records.count()).map(entry).collect())
+/// The entries of a file of positions. Each is replayed alone, so a bad one spoils no other.
+pub fn read<'a, G: Game>(game: &'a G, file: &Path) -> Result<Records<'a, G>> {
+    Records::open_for(Purpose::Position, Notation::new(game, game.start()), file)
 }
 
 /// The play that the options `position` and `moves` describe. Each takes what a line of a file

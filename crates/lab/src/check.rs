@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use plyscope_catalog::AnyGame;
-use plyscope_core::{Game, Line, Player, Random, Result, Score, conformance};
+use plyscope_catalog::{AnyGame, AnyPosition};
+use plyscope_core::{Error, Game, Line, Player, Random, Result, Score, conformance};
 use plyscope_report::board_text;
 use serde::Serialize;
 
-use crate::Lab;
+use crate::request::Check;
+use crate::{Lab, until_stopped};
 
 /// A random game is left after this many plies.
 const MAX_PLIES: usize = 400;
@@ -22,12 +23,14 @@ pub struct Checked {
     pub findings: Vec<String>,
     /// How many random games were played.
     pub games: u64,
+    /// Whether the check was stopped before it had played all that were asked for.
+    pub stopped: bool,
     /// How often each named rule applied in them.
     pub rules_applied: BTreeMap<&'static str, u64>,
     /// How many ended in each way.
     pub endings: BTreeMap<&'static str, u64>,
     /// The first of them.
-    pub sample: SampleGame,
+    pub sample: Option<SampleGame>,
 }
 
 /// One random game.
@@ -49,43 +52,64 @@ pub struct SampleGame {
 }
 
 impl Lab {
-    /// Puts the game through the conformance suite, and plays `games` random games from `seed` on.
-    pub fn check(&self, game: &AnyGame, games: u64, seed: u64) -> Result<Checked> {
-        conformance::check(game, games)?;
-        let (mut rules_applied, mut endings) = (BTreeMap::new(), BTreeMap::new());
-        for index in 0..games {
-            self.monitor.check()?;
-            let line = random_game(game, seed.wrapping_add(index));
-            for (position, &played) in line.positions().iter().zip(line.moves()) {
-                game.rules_applied(position, played, |rule| {
-                    *rules_applied.entry(rule).or_default() += 1
-                });
-            }
-            *endings.entry(ending(game, &line)).or_default() += 1;
+    /// Puts the game through the conformance suite, and plays random games from the seed on.
+    pub fn check(&self, request: &Check) -> Result<Checked> {
+        let game = &self.game(&request.game)?;
+        if request.games == 0 {
+            return Err(Error::invalid("the number of games must be at least 1"));
         }
-        let (findings, sample) = (game.findings().to_vec(), sample(game, seed));
-        Ok(Checked { game: game.name(), findings, games, rules_applied, endings, sample })
+        let (mut rules_applied, mut endings) = (BTreeMap::new(), BTreeMap::new());
+        let (mut games, mut first) = (0, None);
+        let stopped = until_stopped(|| {
+            game.prepare(&self.monitor)?;
+            for index in 0..request.games {
+                let line = self.random_game(game, request.seed.wrapping_add(index))?;
+                first.get_or_insert_with(|| sample(game, &line));
+                conformance::check_game(game, index, &self.monitor)?;
+                for (position, &played) in line.positions().iter().zip(line.moves()) {
+                    game.rules_applied(position, played, |rule| {
+                        *rules_applied.entry(rule).or_default() += 1
+                    });
+                }
+                *endings.entry(ending(game, &line)).or_default() += 1;
+                games += 1;
+            }
+            Ok(())
+        })?;
+        let (game, findings) = (game.name(), game.findings().to_vec());
+        Ok(Checked { game, findings, games, stopped, rules_applied, endings, sample: first })
+    }
+
+    fn random_game(&self, game: &AnyGame, seed: u64) -> Result<GameLine> {
+        self.random_line(game, game.start(), MAX_PLIES, &mut Random::new(seed))
+    }
+
+    /// Uniformly random moves from `root`, to the end of the game or for `plies`.
+    pub(crate) fn random_line(
+        &self,
+        game: &AnyGame,
+        root: AnyPosition,
+        plies: usize,
+        random: &mut Random,
+    ) -> Result<GameLine> {
+        let mut line = Line::new(root);
+        while line.moves().len() < plies && line.score(game).is_none() {
+            self.monitor.check()?;
+            let moves = game.legal_moves(line.last());
+            line.push(game, moves[random.below(moves.len())]);
+        }
+        Ok(line)
     }
 }
 
-type GameLine = Line<<AnyGame as Game>::Position>;
-
-fn random_game(game: &AnyGame, seed: u64) -> GameLine {
-    let (mut line, mut random) = (Line::new(game.start()), Random::new(seed));
-    while line.moves().len() < MAX_PLIES && line.score(game).is_none() {
-        let moves = game.legal_moves(line.last());
-        line.push(game, moves[random.below(moves.len())]);
-    }
-    line
-}
+type GameLine = Line<AnyPosition>;
 
 fn ending(game: &AnyGame, line: &GameLine) -> &'static str {
     line.score(game).map_or("unfinished", |_| game.ending(line.last()))
 }
 
-fn sample(game: &AnyGame, seed: u64) -> SampleGame {
-    let (line, start) = (random_game(game, seed), game.start());
-    let played = line.positions().iter().zip(line.moves());
+fn sample(game: &AnyGame, line: &GameLine) -> SampleGame {
+    let start = game.start();
     let sign = if game.to_move(line.last()) == Player::FIRST { 1 } else { -1 };
     SampleGame {
         start: board_text(game, &start),
@@ -94,9 +118,9 @@ fn sample(game: &AnyGame, seed: u64) -> SampleGame {
             .into_iter()
             .map(|legal| game.move_name(&start, legal))
             .collect(),
-        moves: played.map(|(position, &legal)| game.move_name(position, legal)).collect(),
+        moves: line.names(game),
         end: board_text(game, line.last()),
-        ending: ending(game, &line),
+        ending: ending(game, line),
         score: game
             .payoff(line.last(), Player::FIRST)
             .or(line.score(game).map(|score| sign * score)),

@@ -2,39 +2,54 @@
 
 use std::collections::{HashMap, HashSet};
 
-use plyscope_catalog::{AnyGame, AnyPosition};
+use plyscope_catalog::AnyPosition;
 use plyscope_core::view::{Layout, Place, Token, View};
 use plyscope_core::{Error, Event, Game, Player, Result, Score};
+use serde::Serialize;
 
-use crate::{Lab, Setup};
+use crate::request::Enumerate;
+use crate::{Lab, Start};
+
+/// What a listed position costs beside its own bytes.
+const POSITION_OVERHEAD: usize = 64;
 
 /// The value of a position, and its distance to the end.
-type Solved = Box<dyn Fn(&AnyPosition) -> Option<(Score, u32)>>;
+type Solved = Box<dyn FnMut(&AnyPosition) -> Result<(Score, u32)>>;
 
 /// Every position that play can reach, with its value and its best moves. A position is a row of
 /// each array, the nearest to the first position first, and a matrix is laid out row after row.
-#[derive(Clone, Debug, Default)]
+/// Its JSON has the names alone.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Dataset {
     /// The positions.
+    #[serde(skip)]
     pub positions: Vec<AnyPosition>,
+    /// Their text, if the game has a notation.
+    pub texts: Vec<Option<String>>,
     /// The names of the places, and then of the kinds of piece in hand.
     pub columns: Vec<String>,
     /// What a place can hold: nothing, each player's plain stone, and then whatever else occurs.
     pub pieces: Vec<String>,
     /// For each column, an index into `pieces`, or the count in a pit or a hand.
+    #[serde(skip)]
     pub boards: Vec<i32>,
     /// The player to move, counted from 0.
+    #[serde(skip)]
     pub to_move: Vec<u8>,
     /// The value for that player.
+    #[serde(skip)]
     pub values: Vec<Score>,
     /// The plies to the end under best play. In a game that can repeat, a draw has 0.
+    #[serde(skip)]
     pub distances: Vec<u32>,
     /// The name of every move that occurs.
     pub moves: Vec<String>,
     /// For each of `moves`, whether it is legal.
+    #[serde(skip)]
     pub legal: Vec<bool>,
     /// For each of `moves`, whether it keeps the value.
+    #[serde(skip)]
     pub best: Vec<bool>,
 }
 
@@ -52,18 +67,17 @@ impl Names {
 }
 
 impl Lab {
-    /// Solves every position that can follow `setup`, if there are at most `max_positions`.
-    pub fn dataset(&self, setup: &Setup, max_positions: usize) -> Result<Dataset> {
-        let (game, line, monitor) = (&setup.game, setup.line()?, &self.monitor);
-        let (root, memory) = (line.last(), self.resources.memory);
+    /// Solves every position that can follow the request's.
+    pub fn dataset(&self, request: &Enumerate) -> Result<Dataset> {
+        let (start, max_positions) = (self.start(&request.setup)?, request.max_positions);
+        let (game, root, monitor) = (&start.game, start.without_history()?, &self.monitor);
+        let memory = self.resources.memory;
         if !game.can_repeat() {
             game.require_solver()?;
         }
         self.stage("solving every position");
-        let positions = self.reachable(game, root, max_positions)?;
-        let solved = self.solve_all(game, root, max_positions)?;
-        let missing = || Error::contradiction("a position that play reaches has no value");
-        let outcome = |at: &AnyPosition| solved(at).ok_or_else(missing);
+        let positions = self.reachable(&start, max_positions)?;
+        let mut outcome = self.solve_all(&start, max_positions)?;
 
         self.stage("filling the arrays");
         let mut data = Dataset::default();
@@ -88,6 +102,7 @@ impl Lab {
             }
             choices.push(own);
             boards.push(board(&game.view(position), &mut pieces, &mut hands));
+            data.texts.push(game.position_text(position));
             data.to_move.push(mover.0);
             data.values.push(value);
             data.distances.push(distance);
@@ -113,42 +128,46 @@ impl Lab {
         Ok(Dataset { positions, pieces: pieces.0, moves: moves.0, ..data })
     }
 
-    /// Values all that play can reach from `root`, whether or not the game repeats.
-    pub(crate) fn solve_all(
-        &self,
-        game: &AnyGame,
-        root: &AnyPosition,
-        most: usize,
-    ) -> Result<Solved> {
+    /// Values all that further play can reach, whether or not the game repeats.
+    pub(crate) fn solve_all(&self, Start { game, line }: &Start, most: usize) -> Result<Solved> {
         if game.can_repeat() {
-            let table = game.tablebase(root, &self.resources, &self.monitor)?;
-            let value = move |at: &AnyPosition| table.value(at).ok();
-            return Ok(Box::new(move |at| {
-                value(at).map(|own| (own.score, own.distance().unwrap_or(0)))
+            let mut onward = game.onward(line, &self.resources, &self.monitor)?;
+            return Ok(Box::new(move |at| match onward.proven(at)? {
+                (bounds, distance, None) => Ok((bounds.lower, distance.unwrap_or(0))),
+                (.., Some(reason)) => {
+                    Err(Error::invalid(format!("some positions have no proven value, as {reason}")))
+                }
             }));
         }
-        let all = game.solve_strongly(root, most, &self.monitor)?;
-        Ok(Box::new(move |at| all.outcome(at).map(|own| (own.value, own.distance))))
+        let all = game.solve_strongly(line.last(), most, &self.monitor)?;
+        let missing = || Error::contradiction("a position that play reaches has no value");
+        Ok(Box::new(move |at| {
+            all.outcome(at).map(|found| (found.value, found.distance)).ok_or_else(missing)
+        }))
     }
 
-    /// The positions that play can reach from `root`, the nearest first, or [`Error::Limit`] if
-    /// there are more than `most`.
-    pub(crate) fn reachable(
-        &self,
-        game: &AnyGame,
-        root: &AnyPosition,
-        most: usize,
-    ) -> Result<Vec<AnyPosition>> {
+    /// The positions that further play can reach, the nearest first, or [`Error::Limit`] if there
+    /// are more than `most`.
+    pub(crate) fn reachable(&self, start: &Start, most: usize) -> Result<Vec<AnyPosition>> {
+        let (game, root) = (&start.game, start.line.last());
+        if start.line.score(game).is_some() {
+            return Ok(vec![root.clone()]);
+        }
+        let last_chances = game.last_chances(&start.line);
+        // The rest of the memory is for their values, and for what is made of them.
+        let most =
+            most.min(self.resources.memory / 4 / (game.heap_bytes(root) + POSITION_OVERHEAD));
         let (mut seen, mut all, mut done) = (HashSet::from([root.clone()]), vec![root.clone()], 0);
         while let Some(position) = all.get(done).cloned() {
             self.monitor.check()?;
-            let nexts =
-                game.legal_moves(&position).into_iter().map(|legal| game.play(&position, legal));
+            let is_ended = done > 0 && last_chances.contains(&position);
+            let moves = game.legal_moves(&position).into_iter().filter(|_| !is_ended);
+            let nexts = moves.map(|legal| game.play(&position, legal));
             all.extend(nexts.filter(|next| seen.insert(next.clone())));
             if all.len() > most {
                 return Err(Error::limit(format!(
                     "{} has more than {most} positions from here; start from a later position, or \
-                     allow more",
+                     allow more positions or memory",
                     game.name()
                 )));
             }
@@ -188,16 +207,20 @@ fn piece_name(place: &Place) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Solve;
+    use crate::{Setup, Solve};
+
+    fn dataset(setup: &Setup, max_positions: usize) -> Result<Dataset> {
+        Lab::default().dataset(&Enumerate { setup: setup.clone(), max_positions })
+    }
 
     #[test]
     fn rows_agree_with_the_solver() {
         let lab = Lab::default();
         for spec in ["hex:2x3", "kalah:2x2"] {
             let setup = Setup::new(lab.open(spec).unwrap());
-            let data = lab.dataset(&setup, 1000).unwrap();
+            let data = dataset(&setup, 1000).unwrap();
             for (row, best) in data.best.chunks(data.moves.len()).enumerate() {
-                let position = setup.game.position_text(&data.positions[row]);
+                let position = data.texts[row].clone();
                 let found = lab.analyze(&Solve::new(Setup { position, ..setup.clone() })).unwrap();
                 assert_eq!(found.proven.value, Some(data.values[row]));
                 let moves = found.moves.unwrap();
@@ -205,7 +228,7 @@ mod tests {
                     |name| moves.iter().any(|own| own.name == name && own.proven == found.proven);
                 assert_eq!(data.moves.iter().cloned().map(is_best).collect::<Vec<_>>(), best);
             }
-            assert!(matches!(lab.dataset(&setup, data.values.len() - 1), Err(Error::Limit(_))));
+            assert!(matches!(dataset(&setup, data.values.len() - 1), Err(Error::Limit(_))));
         }
     }
 
@@ -213,8 +236,7 @@ mod tests {
     fn boards_hold_stones_and_seeds() {
         let lab = Lab::default();
         let first = |spec, moves| {
-            let data =
-                lab.dataset(&Setup::new(lab.open(spec).unwrap()).after(moves), 1000).unwrap();
+            let data = dataset(&Setup::new(lab.open(spec).unwrap()).after(moves), 1000).unwrap();
             data.boards[..data.columns.len()].to_vec()
         };
         assert_eq!(first("hex:2x2", "a1 b2"), [1, 0, 0, 2]);

@@ -5,32 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::view::{Layout, Place, Token};
 use plyscope_core::{Error, Game, Line, Result, Score};
-use plyscope_report::{Board, Colour, Figure, Format, Style};
+use plyscope_report::{Board, Colour, Figure, Format};
 use plyscope_solvers::Bounds;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::setup::move_names;
 use crate::target::shown;
-use crate::{Lab, MoveValue, Solve, Target, Valuation};
+use crate::{Draw, Lab, MoveValue, Proven, Start, Valuation};
 
 /// How many names a note under the board lists.
 const LISTED_MOVES: usize = 40;
-
-/// A position to draw.
-#[derive(Clone, Debug)]
-pub struct Draw {
-    /// The position, and the time for its values.
-    pub solve: Solve,
-    /// Whether to show the value of each move.
-    pub values: bool,
-    /// Whether to draw the end of the game after best play.
-    pub play_out: bool,
-    /// How the figure looks. Its title is by default the game's name.
-    pub style: Style,
-    /// Where to write the figure.
-    pub out: Option<Target>,
-}
 
 /// A drawn position.
 #[derive(Serialize)]
@@ -42,6 +26,11 @@ pub struct Drawn {
     pub file: Option<String>,
     /// The moves of best play, if they were asked for.
     pub played: Vec<String>,
+    /// Whether the game is over.
+    pub finished: bool,
+    /// The value of the position, as far as it is shown.
+    #[serde(flatten)]
+    pub proven: Proven,
     /// The values shown.
     pub moves: Vec<MoveValue>,
     /// Whose turn it is and what that is worth, or how the game has ended.
@@ -52,19 +41,12 @@ pub struct Drawn {
     pub figure: Figure,
 }
 
-impl Draw {
-    /// With the values of its moves, and no file written.
-    pub fn new(solve: Solve) -> Self {
-        Self { solve, values: true, play_out: false, style: Style::default(), out: None }
-    }
-}
-
 impl Lab {
     /// Draws a position. What was solved for it is kept in the cache folder for the next drawing.
     pub fn draw(&self, request: &Draw) -> Result<Drawn> {
         request.style.check()?;
-        let setup = &request.solve.setup;
-        let (game, mut line) = (&setup.game, Line::new(setup.line()?.last().clone()));
+        let (setup, mut start) = (&request.solve.setup, self.start(&request.solve.setup)?);
+        let (game, mut line) = (&start.game.clone(), Line::new(start.line.last().clone()));
         let out = request
             .out
             .as_ref()
@@ -72,60 +54,58 @@ impl Lab {
         let (out, lab) = (out.transpose()?, self.within(request.solve.timeout));
         let task = |name: &str| json!([name, setup.position, setup.moves]);
         if request.play_out {
-            for name in lab.cached(game, task("best line"), || lab.best_line(game, line.last()))? {
-                line.push(game, game.parse_move(line.last(), &name)?);
+            for name in lab.cached(game, task("best line"), || lab.best_line(&start))? {
+                let legal = game.parse_move(line.last(), &name)?;
+                [&mut line, &mut start.line].into_iter().for_each(|line| line.push(game, legal));
             }
         }
-        let is_valued = request.values && game.has_values() && game.score(line.last()).is_none();
-        let mut valuation = Valuation::unsolved(game, line.last(), is_valued);
+        let is_valued = request.values && game.has_values() && start.line.score(game).is_none();
+        let mut valuation = Valuation::unsolved(&start, is_valued);
         if is_valued && game.can_repeat() {
-            match lab.look_up(&mut valuation) {
+            match lab.valuate(&start, true, &mut None) {
                 // Most shogi variants are too large for values, and are drawn without.
                 Err(Error::Limit(_)) => valuation.moves = None,
-                Ok(()) | Err(Error::Stopped) => {}
-                Err(error) => return Err(error),
+                found => valuation = found?,
             }
         } else if is_valued {
-            valuation.value_moves(&lab.move_bounds(game, line.last(), task("moves"))?);
+            valuation.value_moves(&lab.move_bounds(&start, task("moves"))?);
         }
-        // Running out of time leaves bounds to draw, but a stop must not replace an earlier figure.
-        self.monitor.check()?;
+        // Running out of time leaves bounds to draw, but Ctrl-C must not replace an earlier figure.
+        if self.monitor.is_interrupted() {
+            return Err(Error::Stopped);
+        }
 
-        let (played, caption) = (move_names(game, &line), caption(&valuation));
+        let (played, caption) = (line.names(game), caption(&valuation));
         let board = Board::new(game.view(line.last())).title(game.name()).sides(game.players());
         let board = with_numbers(with_values(board, &valuation), game, &line, &played);
         let figure = Figure::from(board.note(&caption)).styled(&request.style)?;
         out.iter().try_for_each(|out| self.save_figure(&figure, out))?;
         let (file, moves) = (out.map(|out| shown(out.path())), valuation.moves.unwrap_or_default());
-        Ok(Drawn { game: game.name(), file, played, moves, caption, figure })
+        let Valuation { finished, proven, .. } = valuation;
+        Ok(Drawn { game: game.name(), file, played, finished, proven, moves, caption, figure })
     }
 
-    pub(crate) fn best_line(&self, game: &AnyGame, root: &AnyPosition) -> Result<Vec<String>> {
-        let (mut position, mut names, mut solver) = (root.clone(), Vec::new(), None);
+    pub(crate) fn best_line(&self, start: &Start) -> Result<Vec<String>> {
+        let (game, mut now, mut names, mut solver) = (&start.game, start.clone(), Vec::new(), None);
         // A drawn game that never ends is played until a position comes again.
         let mut seen = HashSet::new();
-        while game.score(&position).is_none() && seen.insert(position.clone()) {
-            let found = self.valuate(game, &position, false, &mut solver)?;
+        while now.line.score(game).is_none() && seen.insert(now.line.last().clone()) {
+            let found = self.valuate(&now, false, &mut solver)?;
             if let Some(max_n) = found.max_n {
                 return Ok(max_n.line);
             }
-            let best = found.best_move.ok_or(Error::Stopped)?;
-            position = game.play(&position, game.parse_move(&position, &best)?);
+            let best = found.value().and(found.best_move.ok_or(Error::Stopped))?;
+            now.line.push(game, game.parse_move(now.line.last(), &best)?);
             names.push(best);
         }
         Ok(names)
     }
 
     /// Only exact values are kept in the cache.
-    fn move_bounds(
-        &self,
-        game: &AnyGame,
-        position: &AnyPosition,
-        task: serde_json::Value,
-    ) -> Result<Vec<Bounds>> {
+    fn move_bounds(&self, start: &Start, task: serde_json::Value) -> Result<Vec<Bounds>> {
         let mut proven = Vec::new();
-        let exact: Result<Vec<Score>> = self.cached(game, task, || {
-            let moves = self.valuate(game, position, true, &mut None)?.moves.unwrap_or_default();
+        let exact: Result<Vec<Score>> = self.cached(&start.game, task, || {
+            let moves = self.valuate(start, true, &mut None)?.moves.unwrap_or_default();
             proven = moves.iter().map(|own| own.proven.bounds()).collect();
             moves.iter().map(|own| own.proven.value.ok_or(Error::Stopped)).collect()
         });
@@ -208,7 +188,8 @@ fn caption(valuation: &Valuation) -> String {
     let (game, position) = &valuation.root;
     let (mover, view) = (game.to_move(position), game.view(position));
     let side = view.side_name(mover);
-    match (game.score(position), valuation.moves.as_ref().map(|_| valuation.proven.bounds())) {
+    let score = valuation.proven.value.filter(|_| valuation.finished);
+    match (score, valuation.moves.as_ref().map(|_| valuation.proven.bounds())) {
         (Some(_), _) if game.players() > 2 => "The game is over.".into(),
         (Some(0), _) => "The game is drawn.".into(),
         (Some(score), _) => {
@@ -217,9 +198,12 @@ fn caption(valuation: &Valuation) -> String {
                 if game.max_score() > 1 { format!(" by {}", score.abs()) } else { String::new() };
             format!("{winner} has won{margin}.")
         }
-        (None, Some(bounds)) if bounds.value().is_none() => {
-            format!("{} to move. Stopped early, with the bounds {}.", side, signed(bounds))
-        }
+        (None, Some(bounds)) if bounds.value().is_none() => match &valuation.reason {
+            Some(reason) => {
+                format!("{side} to move, with the bounds {}: {reason}.", signed(bounds))
+            }
+            None => format!("{side} to move. Stopped early, with the bounds {}.", signed(bounds)),
+        },
         (None, Some(value)) => {
             let distance = valuation.best_play.as_ref().and_then(|play| play.distance);
             let length = distance.map(|plies| format!(" at distance {plies}")).unwrap_or_default();

@@ -5,21 +5,11 @@ use plyscope_report::explorer_page;
 use serde::Serialize;
 
 use crate::target::shown;
-use crate::{Lab, Setup, Target};
+use crate::{Explore, Lab};
 
 /// A page holds each place of each position, so a large board leaves room for fewer positions.
 const PLACES_A_POSITION: usize = 100;
-
-/// A page to make.
-#[derive(Clone, Debug)]
-pub struct Explore {
-    /// Its first position.
-    pub setup: Setup,
-    /// A game of more positions is refused.
-    pub max_positions: usize,
-    /// Where to write it.
-    pub out: Option<Target>,
-}
+const MAX_POSITIONS: usize = 2_000_000;
 
 /// A page that stands alone.
 #[derive(Clone, Debug, Serialize)]
@@ -42,18 +32,15 @@ pub struct Explorer {
     pub page: String,
 }
 
-impl Explore {
-    /// Up to 250,000 positions, with no file written.
-    pub fn new(setup: Setup) -> Self {
-        Self { setup, max_positions: 250_000, out: None }
-    }
-}
-
 impl Lab {
     /// Solves every position that play can reach, and puts them in one page.
     pub fn explore(&self, request: &Explore) -> Result<Explorer> {
-        let (game, line, monitor) = (&request.setup.game, request.setup.line()?, &self.monitor);
+        let start = self.start(&request.setup)?;
+        let (game, line, monitor) = (&start.game, &start.line, &self.monitor);
         let (name, root) = (game.name(), line.last());
+        if !(1..=MAX_POSITIONS).contains(&request.max_positions) {
+            return Err(Error::limit(format!("a page holds 1 to {MAX_POSITIONS} positions")));
+        }
         if !game.is_solvable() && !game.can_repeat() {
             return Err(Error::invalid(format!(
                 "the explorer needs a two-player game that can be solved, and {name} is not one; \
@@ -68,16 +55,31 @@ impl Lab {
         let too_many = |error| match error {
             Error::Limit(_) => Error::limit(format!(
                 "{name} has more than {most} positions from here, which is too many for one page; \
-                 start from a later position with --moves or --position, or raise --max-positions"
+                 start from a later position with --moves or --position, or raise --max-positions or --memory"
             )),
             other => other,
         };
-        let positions = self.reachable(game, root, most).map_err(too_many)?.len();
-        let outcome = self.solve_all(game, root, most)?;
-        let (value, distance) = outcome(root).unwrap_or_default();
+        let positions = self.reachable(&start, most).map_err(too_many)?.len();
+        let (mut outcome, last_chances) = (self.solve_all(&start, most)?, game.last_chances(line));
+        let (value, distance) = match line.score(game) {
+            Some(score) => (score, 0),
+            None if last_chances.contains(root) => {
+                let found = self.valuate(&start, false, &mut None)?;
+                let distance = found.best_play.as_ref().and_then(|play| play.distance);
+                (found.value()?, distance.unwrap_or(0))
+            }
+            None => outcome(root)?,
+        };
 
         self.stage("writing the page");
-        let page = explorer_page(game, &line, outcome, monitor)?;
+        let page = explorer_page(
+            game,
+            line,
+            (value, distance),
+            outcome,
+            |at| last_chances.contains(at),
+            monitor,
+        )?;
         out.iter().try_for_each(|out| out.write(&page))?;
         Ok(Explorer {
             game: name,

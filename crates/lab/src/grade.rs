@@ -3,34 +3,14 @@
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::{Error, Event, Game, Line, Random, Result, Score};
 use plyscope_metrics::statistics::Estimate;
-use plyscope_play::{Strategy, derive_seed};
+use plyscope_play::{MAX_PLIES, derive_seed};
 use serde::Serialize;
 
-use crate::{Lab, Reading, Setup};
+use crate::{Grade, Lab, Reading, Start, until_stopped};
 
 const MAX_POSITIONS: usize = 10_000_000;
-/// A random game is left after this many plies.
-const MAX_PLIES: usize = 1000;
 /// A sample is given up after this many random games in a row that end too soon.
 const MAX_SHORT_GAMES: usize = 10_000;
-
-/// A player to grade.
-#[derive(Clone, Debug)]
-pub struct Grade {
-    /// The positions are those that can follow this one.
-    pub setup: Setup,
-    /// The player.
-    pub player: Strategy,
-    /// A game of at most this many positions is graded on all that are unfinished. Any other is
-    /// graded on this many, each drawn evenly from the plies of a random game.
-    pub positions: usize,
-    /// Sample only from this ply on, where a large game can be solved.
-    pub from_ply: usize,
-    /// Positions to use instead, in the game's notation.
-    pub given: Vec<String>,
-    /// The seed of the sample, and of the player's choices.
-    pub seed: u64,
-}
 
 /// What [`Lab::grade`] found.
 #[derive(Clone, Debug, Serialize)]
@@ -42,6 +22,8 @@ pub struct Graded {
     pub player: String,
     /// Whether the positions are a sample, so that the measures have intervals.
     pub sampled: bool,
+    /// Whether it was stopped, so that the measures are of the first positions alone.
+    pub stopped: bool,
     /// `optimal_share` and `mean_loss`, and for scale the same of a random mover, as
     /// `random_optimal_share` and `random_mean_loss`.
     pub measures: Vec<Reading>,
@@ -66,30 +48,25 @@ pub struct GradedMove {
     pub best_moves: Vec<String>,
 }
 
-impl Grade {
-    /// On up to 10,000 positions.
-    pub fn new(setup: Setup, player: Strategy) -> Self {
-        Self { setup, player, positions: 10_000, from_ply: 0, given: Vec::new(), seed: 1 }
-    }
-}
-
 impl Lab {
     /// Asks a player for a move in many positions, and sets each move against the exact values.
     pub fn grade(&self, request: &Grade) -> Result<Graded> {
-        let (game, root) = (&request.setup.game, request.setup.line()?.last().clone());
+        let start = self.start(&request.setup)?;
+        let (game, root) = (&start.game, start.without_history()?);
         if !game.has_values() {
             game.require_solver()?;
         }
-        let (positions, sampled) = self.positions_to_grade(request, &root)?;
-        let players = game.players_for([&request.player], &root, &self.resources, &self.monitor)?;
+        let (positions, sampled) = self.positions_to_grade(request, &start)?;
+        let players = game.players_for([&request.player], root, &self.resources, &self.monitor)?;
         self.stage(&format!("grading {}", request.player));
         let (mut solver, mut moves, mut samples) = (None, Vec::new(), [const { Vec::new() }; 3]);
-        for (index, position) in (0..).zip(&positions) {
+        let mut grade = |(index, position): (u64, &AnyPosition)| {
             self.monitor.check()?;
-            let (mut line, seed) =
-                (game.cursor(&Line::new(position.clone())), derive_seed(request.seed, index));
+            let start = Start { game: game.clone(), line: Line::new(position.clone()) };
+            let (mut line, seed) = (game.cursor(&start.line), derive_seed(request.seed, index));
             let chosen = players.choose_move(&mut *line, &request.player, seed, &self.monitor)?;
-            let valuation = self.valuate(game, position, true, &mut solver)?;
+            let valuation = self.valuate(&start, true, &mut solver)?;
+            valuation.reason.map_or(Ok(()), |reason| Err(Error::invalid(reason)))?;
             let value = valuation.proven.value.ok_or(Error::Stopped)?;
             let (mut best_moves, mut loss, mut all_losses) = (Vec::new(), 0, 0.0);
             let entries = valuation.moves.unwrap_or_default();
@@ -105,6 +82,11 @@ impl Lab {
             let name = game.move_name(position, chosen);
             moves.push(GradedMove { position: valuation.position, value, name, loss, best_moves });
             self.monitor.report(Event::Progress(index + 1, positions.len() as u64));
+            Ok(())
+        };
+        let stopped = until_stopped(|| (0..).zip(&positions).try_for_each(&mut grade))?;
+        if moves.is_empty() {
+            return Err(Error::Stopped);
         }
 
         let optimal = moves.iter().filter(|own| own.loss == 0).count();
@@ -120,16 +102,16 @@ impl Lab {
             .map(|own| Reading { interval: own.interval.filter(|_| sampled), ..own })
             .collect();
         let (game, player) = (game.name(), request.player.to_string());
-        Ok(Graded { game, player, sampled, measures, moves })
+        Ok(Graded { game, player, sampled, stopped, measures, moves })
     }
 
     /// The positions, and whether they are a sample.
     fn positions_to_grade(
         &self,
         request: &Grade,
-        root: &AnyPosition,
+        start: &Start,
     ) -> Result<(Vec<AnyPosition>, bool)> {
-        let (game, count) = (&request.setup.game, request.positions);
+        let (game, root, count) = (&start.game, start.line.last(), request.positions);
         if !(1..=MAX_POSITIONS).contains(&count) {
             return Err(Error::invalid(format!("grade 1 to {MAX_POSITIONS} positions")));
         }
@@ -142,7 +124,7 @@ impl Lab {
                     .collect::<Result<_>>()?,
             )
         } else if request.from_ply == 0 {
-            match self.reachable(game, root, count) {
+            match self.reachable(start, count) {
                 Err(Error::Limit(_)) => None,
                 all => Some(all?),
             }
@@ -169,12 +151,7 @@ impl Lab {
         random: &mut Random,
     ) -> Result<AnyPosition> {
         for _ in 0..MAX_SHORT_GAMES {
-            self.monitor.check()?;
-            let mut line = Line::new(root.clone());
-            while line.moves().len() < MAX_PLIES && line.score(game).is_none() {
-                let moves = game.legal_moves(line.last());
-                line.push(game, moves[random.below(moves.len())]);
-            }
+            let line = self.random_line(game, root.clone(), MAX_PLIES as usize, random)?;
             if line.moves().len() > from_ply {
                 let ply = from_ply + random.below(line.moves().len() - from_ply);
                 return Ok(line.positions()[ply].clone());
@@ -186,7 +163,10 @@ impl Lab {
 
 #[cfg(test)]
 mod tests {
+    use plyscope_play::Strategy;
+
     use super::*;
+    use crate::Setup;
 
     fn request(spec: &str, player: Strategy) -> Grade {
         Grade::new(Setup::new(Lab::default().open(spec).unwrap()), player)

@@ -1,33 +1,13 @@
 //! Learning the piece values of a shogi variant.
 
-use std::path::PathBuf;
-
-use plyscope_catalog::AnyGame;
 use plyscope_core::{Game, Result};
 use plyscope_knowledge::shogi::{Learning, Learnt, LearntPiece};
-use plyscope_play::{Material, Settings, Strategy};
-use plyscope_report::{Figure, Format, Plot, Series, Style, Table, row};
+use plyscope_play::{Material, Settings, Strategy, check_count};
+use plyscope_report::{Figure, Format, Plot, Series, Table, row};
 use serde::Serialize;
 
 use crate::target::shown;
-use crate::{Lab, Target};
-
-/// Piece values to learn, and to try against the variant's fixed ones.
-#[derive(Clone, Debug)]
-pub struct Learn {
-    /// The variant.
-    pub game: AnyGame,
-    /// How to learn.
-    pub learning: Learning,
-    /// Games of the learnt values against the fixed ones.
-    pub match_games: u64,
-    /// Where to write the values.
-    pub out: Option<Target>,
-    /// Where to draw the learning curves.
-    pub figure: Option<PathBuf>,
-    /// How they look.
-    pub style: Style,
-}
+use crate::{Lab, Learn, Target};
 
 /// What was learnt.
 #[derive(Clone, Debug, Serialize)]
@@ -66,18 +46,14 @@ pub struct PieceWorth {
     pub fixed: i32,
 }
 
-impl Learn {
-    /// Three runs of 500 games and a match of 200, with no file written.
-    pub fn new(game: AnyGame) -> Self {
-        let (learning, style) = (Learning::new(500, 1), Style::default());
-        Self { game, learning, match_games: 200, out: None, figure: None, style }
-    }
-}
-
 impl Lab {
     /// Learns what the pieces are worth, from self-play alone.
     pub fn learn(&self, request: &Learn) -> Result<ValuesLearnt> {
-        let Learn { game, learning, match_games, .. } = request;
+        let (game, match_games) = (&self.game(&request.game)?, &request.match_games);
+        let learning = &mut Learning::new(request.games, request.seed);
+        (learning.runs, learning.lambda) = (request.runs, request.lambda);
+        (learning.depth, learning.recaptures) = (request.depth, request.recaptures);
+        check_count(&(0..request.match_games.max(1)))?;
         game.require_learner()?;
         request.style.check()?;
         let command = learning.command(&game.name());

@@ -1,17 +1,22 @@
-//! Every question that Plyscope answers: a typed request in, a typed answer out.
+//! Every question that Plyscope answers: a [`Request`] in, an [`Answer`] out.
 //!
-//! The command line, Python, a study's cell and a job's shard all ask a [`Lab`]. An answer
-//! serialises to what `--json` prints. Requests may gain fields, so build them with `..new()`.
+//! The command line, Python, a study's cell and a job's shard all call [`Lab::ask`]. Each question
+//! is also a method, for an answer of its own type.
 //!
 //! ```
-//! use plyscope_lab::{Lab, Setup, Solve};
+//! use plyscope_lab::{Lab, Request, Setup, Solve};
 //!
 //! let lab = Lab::default();
 //! let setup = Setup::new(lab.open("hex:3x3")?).after("b1");
 //! assert_eq!(lab.solve(&Solve::new(setup))?.proven.value, Some(1));
-//! # Ok::<(), plyscope_core::Error>(())
+//!
+//! let request: Request = serde_json::from_str(r#"{"solve": {"setup": {"game": "hex:3x3"}}}"#)?;
+//! assert_eq!(serde_json::to_value(lab.ask(&request)?)?["value"], 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ask;
+mod cache;
 mod check;
 mod compare;
 mod dataset;
@@ -21,56 +26,59 @@ mod grade;
 mod job;
 mod learn;
 mod measure;
+mod older;
 mod owners;
 mod perft;
 mod playouts;
 mod positions;
 mod proof;
 mod reading;
-mod resources;
+pub mod request;
 mod retrograde;
 mod selfplay;
-mod setup;
 mod solve;
 mod study;
 mod target;
 mod valuation;
 pub mod verdict;
 
-use plyscope_catalog::{AnyGame, Catalog};
-use plyscope_core::{Event, Monitor, Result};
-use plyscope_solvers::Resources;
-use plyscope_store::{Store, encode};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use std::time::Duration;
 
+use plyscope_catalog::{AnyGame, Catalog};
+use plyscope_core::{Error, Event, Monitor, Result};
+use plyscope_solvers::Resources;
+
+pub use ask::Answer;
+pub use cache::{CacheEntry, Cached};
 pub use check::{Checked, SampleGame};
-pub use compare::{Compare, Comparison, Findings};
+pub use compare::{Comparison, Findings};
 pub use dataset::Dataset;
-pub use draw::{Draw, Drawn};
-pub use explore::{Explore, Explorer};
-pub use grade::{Grade, Graded, GradedMove};
-pub use job::{JobResult, JobStatus, Known, NewJob, Projection, ShardDone, Split};
-pub use learn::{Learn, PieceWorth, ValuesLearnt};
-pub use measure::{Measure, Measured, RecordError};
-pub use owners::{OwnedVertex, Owners, Territories};
+pub use draw::Drawn;
+pub use explore::Explorer;
+pub use grade::{Graded, GradedMove};
+pub use job::{JobResult, JobStatus, Known, Projection, ShardDone};
+pub use learn::{PieceWorth, ValuesLearnt};
+pub use measure::{Measured, RecordError};
+pub use owners::{OwnedVertex, Territories};
 pub use perft::{MoveCount, Perft};
 pub use playouts::Playouts;
 pub use positions::{PositionError, PositionValue, SolvedPositions};
 pub use proof::{ProofFile, Proved, Verified};
 pub use reading::Reading;
-pub use resources::{parse_duration, parse_memory, thread_pool, usual_cache_dir};
+pub use request::{
+    Compare, Draw, Explore, Grade, INTERRUPTED, Learn, Limits, Measure, NewJob, Owners, Play,
+    Request, Setup, Solve, Source, Split, Start, parse_duration, parse_memory, stop_on_ctrl_c,
+    thread_pool, usual_cache_dir,
+};
 pub use retrograde::{BestPlay, Census};
-pub use selfplay::{Play, Played};
-pub use setup::Setup;
-pub use solve::Solve;
+pub use selfplay::Played;
+pub use solve::WarmSolver;
 pub use study::StudyResults;
 pub use target::Target;
 pub use valuation::{MaxN, MoveValue, Proven, SeatValue, Valuation};
 
 /// The revision of the exact methods. Raise it when a stored value or measure could be wrong, or a
-/// stored move not among the best.
+/// stored move not among the best. That of games that can repeat is one more.
 const METHOD: u32 = 1;
 
 /// What every question needs. Work runs on rayon's current thread pool.
@@ -78,8 +86,12 @@ const METHOD: u32 = 1;
 pub struct Lab {
     /// The games that specs can name.
     pub catalog: Catalog,
+    /// Games that no spec names, which a request gives by [their number](Source::Handle).
+    pub handles: Vec<AnyGame>,
     /// What solvers may use.
     pub resources: Resources,
+    /// A table to keep from one `solve` or `analyze` to the next, all of which are of one game.
+    pub warm: Option<WarmSolver>,
     /// Hears of progress, and stops the work.
     pub monitor: Monitor,
 }
@@ -98,6 +110,12 @@ impl Lab {
         Self { monitor, ..self.clone() }
     }
 
+    /// The lab for a part of the work, which has its own time limit, from now, and count of nodes.
+    #[must_use]
+    pub fn within(&self, timeout: Option<Duration>) -> Self {
+        self.watched_by(self.monitor.part(timeout))
+    }
+
     fn stage(&self, stage: &str) {
         self.monitor.report(Event::Stage(stage));
     }
@@ -105,27 +123,12 @@ impl Lab {
     fn warn(&self, warning: &str) {
         self.monitor.report(Event::Warning(warning));
     }
-
-    /// What `compute` gives, from the cache folder if `task` has been done on this game before.
-    fn cached<T: Serialize + DeserializeOwned>(
-        &self,
-        game: &AnyGame,
-        task: Value,
-        compute: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        let Some(folder) = &self.resources.cache_dir else { return compute() };
-        let store = Store::in_folder(&folder.join("answers"), "answer", &question(game, task)?);
-        // A cache that cannot be read or written costs only time.
-        if let Ok(Some(known)) = store.last(&Monitor::default()) {
-            return Ok(known);
-        }
-        let answer = compute()?;
-        let _ = store.write(encode(&answer)?);
-        Ok(answer)
-    }
 }
 
-/// All that decides the answer to `task` on `game`.
-fn question(game: &AnyGame, task: Value) -> Result<Value> {
-    Ok(json!({"game": game.digest()?, "method": [METHOD, plyscope_play::METHOD], "task": task}))
+/// Does `work`, and says whether it was stopped. What it has done by then stands.
+fn until_stopped(work: impl FnOnce() -> Result<()>) -> Result<bool> {
+    match plyscope_catalog::foreign::guard(work) {
+        Err(Error::Stopped) => Ok(true),
+        ended => ended.map(|()| false),
+    }
 }

@@ -1,7 +1,5 @@
 //! Measuring games that were played elsewhere, from files of their records.
 
-use std::path::PathBuf;
-
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::{Error, Event, Game, Line, Result};
 use plyscope_formats::records::{self, Records, Stated};
@@ -12,23 +10,12 @@ use serde_json::json;
 
 use crate::reading::put;
 use crate::target::shown;
-use crate::{Lab, Setup};
+use crate::{Lab, Measure, Start};
 
 /// Progress is reported after this many games.
 const CHUNK: usize = 512;
 /// A file of another game would otherwise fill the terminal.
 const MAX_WARNINGS: usize = 20;
-
-/// Files of games to measure.
-#[derive(Clone, Debug)]
-pub struct Measure {
-    /// The game, and where records begin that give no position of their own.
-    pub setup: Setup,
-    /// Files with a game a line, SGF or PGN. Their games are pooled.
-    pub files: Vec<PathBuf>,
-    /// Whether to leave out the games that neither the rules nor a stated result end.
-    pub finished_only: bool,
-}
 
 /// The measures of recorded games.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +31,8 @@ pub struct Measured {
     pub unfinished: usize,
     /// How many were not measured, as they have no move or, on request, no result.
     pub left_out: usize,
+    /// Whether it was stopped before the last record.
+    pub stopped: bool,
     /// B and D without the draws.
     pub shape: Option<Shape>,
     /// B and D of all the games.
@@ -64,13 +53,6 @@ pub struct RecordError {
     pub message: String,
 }
 
-impl Measure {
-    /// Every game of these files.
-    pub fn new(setup: Setup, files: Vec<PathBuf>) -> Self {
-        Self { setup, files, finished_only: false }
-    }
-}
-
 impl Measured {
     /// How many games were measured.
     pub fn games(&self) -> usize {
@@ -81,15 +63,18 @@ impl Measured {
 impl Lab {
     /// Measures B, D and sqrt(B)/D as self-play does. A bad record gets a warning, and is left out.
     pub fn measure(&self, request: &Measure) -> Result<Measured> {
-        let (game, start) = (&request.setup.game, request.setup.line()?.last().clone());
+        let Start { game, line } = &self.start(&request.setup)?;
         game.prepare(&self.monitor)?;
         let mut measured = Measured { game: game.name(), ..Measured::default() };
         let mut games = Vec::new();
-        for file in &request.files {
+        'files: for file in &request.files {
             self.stage(&format!("replaying {}", file.display()));
-            let records = Records::open(game, start.clone(), file)?;
+            let records = Records::open(game, line.last().clone(), file)?;
             for first in (0..records.count()).step_by(CHUNK) {
-                self.monitor.check()?;
+                measured.stopped = self.monitor.is_stopped();
+                if measured.stopped {
+                    break 'files;
+                }
                 self.monitor.report(Event::Progress(first as u64, records.count() as u64));
                 let chunk = (first..records.count().min(first + CHUNK)).into_par_iter();
                 let replayed = chunk.map(|index| Ok(count(game, &records.replay(index)?)));
@@ -148,6 +133,7 @@ impl Serialize for Measured {
             "drawn": self.drawn,
             "unfinished": self.unfinished,
             "left_out": self.left_out,
+            "stopped": self.stopped,
         });
         for (name, estimate) in Shape::measures(self.shape, self.shape_with_draws) {
             put(&mut json, name, estimate);

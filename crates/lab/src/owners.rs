@@ -5,18 +5,7 @@ use plyscope_report::{Table, row};
 use serde::Serialize;
 
 use crate::target::shown;
-use crate::{Lab, Solve, Target};
-
-/// A position whose territories are wanted.
-#[derive(Clone, Debug)]
-pub struct Owners {
-    /// The position, and the time for best play.
-    pub solve: Solve,
-    /// Whether to go on to the end of the game by best play.
-    pub play_out: bool,
-    /// Where to write the table.
-    pub out: Option<Target>,
-}
+use crate::{Lab, Owners, Target};
 
 /// The territories of a position.
 #[derive(Clone, Debug, Serialize)]
@@ -46,13 +35,6 @@ pub struct OwnedVertex {
     pub weight: u64,
 }
 
-impl Owners {
-    /// The position as it stands, with no file written.
-    pub fn new(solve: Solve) -> Self {
-        Self { solve, play_out: false, out: None }
-    }
-}
-
 impl Territories {
     /// A row a vertex.
     pub fn table(&self) -> Table {
@@ -67,13 +49,13 @@ impl Territories {
 impl Lab {
     /// Lists the owner of each vertex, in a game that has territories.
     pub fn owners(&self, request: &Owners) -> Result<Territories> {
-        let (game, line) = (&request.solve.setup.game, request.solve.setup.line()?);
+        let start = self.start(&request.solve.setup)?;
+        let (game, line) = (&start.game, &start.line);
         let claim =
             |out: &Target| Table::check_name(out.path()).and_then(|()| out.claim("owners", [game]));
         let out = request.out.as_ref().map(claim).transpose()?;
         let (lab, mut position) = (self.within(request.solve.timeout), line.last().clone());
-        game.prepare(&lab.monitor)?;
-        let played = if request.play_out { lab.best_line(game, &position)? } else { Vec::new() };
+        let played = if request.play_out { lab.best_line(&start)? } else { Vec::new() };
         for name in &played {
             position = game.play(&position, game.parse_move(&position, name)?);
         }

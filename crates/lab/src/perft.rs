@@ -5,7 +5,7 @@ use std::time::Instant;
 use plyscope_core::{Error, Game, Result, perft};
 use serde::Serialize;
 
-use crate::{Lab, Setup};
+use crate::{Lab, Start, request, until_stopped};
 
 /// The number of move sequences of one length.
 #[derive(Clone, Debug, Serialize)]
@@ -15,11 +15,13 @@ pub struct Perft {
     pub game: String,
     /// The length in plies.
     pub depth: u32,
-    /// The number.
-    pub nodes: u64,
+    /// The number, unless the count was stopped.
+    pub nodes: Option<u64>,
+    /// How many were counted.
+    pub at_least: u64,
     /// The time taken.
     pub seconds: f64,
-    /// The number by first move, if it was divided.
+    /// The number by first move, if it was divided. A stopped count has the moves that it finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<MoveCount>>,
 }
@@ -36,34 +38,30 @@ pub struct MoveCount {
 }
 
 impl Lab {
-    /// Counts the sequences of exactly `depth` plies.
-    pub fn perft(&self, setup: &Setup, depth: u32) -> Result<Perft> {
-        let started = Instant::now();
-        let nodes = perft(&setup.game, setup.line()?.last(), depth, &self.monitor)?;
+    /// Counts the sequences of one length.
+    pub fn perft(&self, request: &request::Perft) -> Result<Perft> {
+        let (Start { game, line }, depth) = (self.start(&request.setup)?, request.depth);
+        let (started, monitor, mut moves) = (Instant::now(), self.monitor.part(None), Vec::new());
+        let stopped = until_stopped(|| {
+            if !request.divide {
+                return perft(&game, line.last(), depth, &monitor).map(drop);
+            }
+            let no_move = || Error::invalid("depth 0 has no first move to divide by");
+            let (rest, mut first) = (depth.checked_sub(1).ok_or_else(no_move)?, Vec::new());
+            game.perft_moves(line.last(), |legal| first.push(legal));
+            for legal in first {
+                let nodes = perft(&game, &game.play(line.last(), legal), rest, &monitor)?;
+                moves.push(MoveCount { name: game.move_name(line.last(), legal), nodes });
+            }
+            Ok(())
+        })?;
         Ok(Perft {
-            game: setup.game.name(),
+            game: game.name(),
             depth,
-            nodes,
+            nodes: (!stopped).then(|| monitor.nodes()),
+            at_least: monitor.nodes(),
             seconds: started.elapsed().as_secs_f64(),
-            moves: None,
+            moves: request.divide.then_some(moves),
         })
-    }
-
-    /// The same count, divided by first move.
-    pub fn perft_divided(&self, setup: &Setup, depth: u32) -> Result<Perft> {
-        let (started, game, line) = (Instant::now(), &setup.game, setup.line()?);
-        let rest = depth
-            .checked_sub(1)
-            .ok_or_else(|| Error::invalid("depth 0 has no first move to divide by"))?;
-        let mut first = Vec::new();
-        game.perft_moves(line.last(), |legal| first.push(legal));
-        let count = |legal| {
-            let nodes = perft(game, &game.play(line.last(), legal), rest, &self.monitor)?;
-            Ok(MoveCount { name: game.move_name(line.last(), legal), nodes })
-        };
-        let moves: Vec<MoveCount> = first.into_iter().map(count).collect::<Result<_>>()?;
-        let (nodes, seconds) =
-            (moves.iter().map(|count| count.nodes).sum(), started.elapsed().as_secs_f64());
-        Ok(Perft { game: game.name(), depth, nodes, seconds, moves: Some(moves) })
     }
 }

@@ -6,7 +6,7 @@ use plyscope_core::{Error, Game, Player, Random, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{Lab, Setup};
+use crate::{Lab, request};
 
 /// The games that share one stream of random numbers, and so one thread.
 const BATCH: u64 = 256;
@@ -19,6 +19,8 @@ pub struct Playouts {
     pub game: String,
     /// How many were played.
     pub games: u64,
+    /// Whether they were stopped before all were played.
+    pub stopped: bool,
     /// Their plies, in all.
     pub plies: u64,
     /// How many were cut off.
@@ -30,15 +32,11 @@ pub struct Playouts {
 }
 
 impl Lab {
-    /// Plays random games of at most `max_plies`. All but the time follows from `seed`.
-    pub fn playouts(
-        &self,
-        setup: &Setup,
-        games: u64,
-        max_plies: u32,
-        seed: u64,
-    ) -> Result<Playouts> {
-        let (game, line) = (&setup.game, setup.line()?);
+    /// Plays random games. Unless they are stopped, all but the time follows from the seed.
+    pub fn playouts(&self, request: &request::Playouts) -> Result<Playouts> {
+        let (start, &request::Playouts { games, max_plies, seed, .. }) =
+            (self.start(&request.setup)?, request);
+        let (game, root) = (&start.game, start.without_history()?);
         if games == 0 {
             return Err(Error::invalid("the number of games must be at least 1"));
         }
@@ -46,32 +44,42 @@ impl Lab {
         let (started, first_stream) = (Instant::now(), Random::new(seed).bits());
         let batch = |index: u64| {
             let mut random = Random::new(first_stream.wrapping_add(index));
-            let (mut plies, mut unfinished, mut total) = (0, 0, 0);
+            let mut sums = [0_i64; 4];
             for played in 0..BATCH.min(games - index * BATCH) {
                 // Reading the clock can take as long as a short game.
-                if played.is_multiple_of(16) {
-                    self.monitor.check()?;
+                let is_due = played < 2 || played.is_multiple_of(16) || sums[1] > 100 * sums[0];
+                if is_due && self.monitor.is_stopped() {
+                    break;
                 }
-                let (end, length) = game.playout(line.last(), max_plies as usize, &mut random);
+                let (end, length) = game.playout(root, max_plies as usize, &mut random);
                 let score = game.payoff(&end, Player::FIRST);
-                plies += length as u64;
-                unfinished += u64::from(score.is_none());
-                total += i64::from(score.unwrap_or(0));
+                sums = add(
+                    sums,
+                    [1, length as i64, score.is_none().into(), score.unwrap_or(0).into()],
+                );
             }
-            self.monitor.add_nodes(plies);
-            Result::Ok((plies, unfinished, total))
+            self.monitor.add_nodes(sums[1] as u64);
+            sums
         };
-        let (plies, unfinished, total) = (0..games.div_ceil(BATCH))
-            .into_par_iter()
-            .map(batch)
-            .try_reduce(|| (0, 0, 0), |a, b| Ok((a.0 + b.0, a.1 + b.1, a.2 + b.2)))?;
+        let batches = (0..games.div_ceil(BATCH)).into_par_iter().map(batch);
+        let [played, plies, unfinished, total] =
+            batches.take_any_while(|sums| sums[0] > 0).reduce(|| [0; 4], add);
+        if played == 0 {
+            return Err(Error::Stopped);
+        }
         Ok(Playouts {
             game: game.name(),
-            games,
-            plies,
-            unfinished,
-            mean_score: total as f64 / games as f64,
+            games: played as u64,
+            stopped: (played as u64) < games,
+            plies: plies as u64,
+            unfinished: unfinished as u64,
+            mean_score: total as f64 / played as f64,
             seconds: started.elapsed().as_secs_f64(),
         })
     }
+}
+
+/// Sums of games, plies, games cut off and scores.
+fn add(sums: [i64; 4], more: [i64; 4]) -> [i64; 4] {
+    std::array::from_fn(|index| sums[index] + more[index])
 }

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use plyscope_catalog::{AnyGame, AnyPosition, Mate};
-use plyscope_core::{Error, Game, Result, Score};
-use plyscope_proof::{Claim, MAX_BYTES, Proof};
+use plyscope_core::{Error, Game, Line, Result, Score};
+use plyscope_proof::{Claim, ENDLESS_DRAWS, MAX_BYTES, Proof};
 use plyscope_solvers::Solver;
 use plyscope_store::{Output, Owner};
 use serde::Serialize;
 
+use crate::request::Verify;
 use crate::target::{claim, shown};
-use crate::{Lab, Setup, Solve, Valuation};
+use crate::{Lab, Setup, Solve, Start, Valuation};
 
 /// A value and its proof. The value is worth having even if the proof is not to be had.
 #[derive(Debug, Serialize)]
@@ -54,6 +55,8 @@ pub struct Verified {
     pub to_move: char,
     /// The value for that player.
     pub value: Score,
+    /// What the proof assumes, which the game's rules bear out.
+    pub assumes: Option<&'static str>,
     /// The positions checked.
     pub positions: usize,
     /// The game and the position themselves.
@@ -64,36 +67,39 @@ pub struct Verified {
 impl Lab {
     /// Solves a position and writes a proof of its value. The file may replace only a proof.
     pub fn prove(&self, request: &Solve, file: &Path) -> Result<Proved> {
-        let setup = request.setup.in_notation()?;
-        if !setup.game.can_repeat() {
-            setup.game.require_solver()?;
+        let start = self.start(&request.setup)?;
+        if !start.game.can_repeat() {
+            start.game.require_solver()?;
         }
-        let output = claim(file, Owner::Anybody, [&setup.game])?;
+        let output = claim(file, Owner::Anybody, [&start.game])?;
         check_replaceable(file)?;
         let mut lab = self.within(request.timeout);
         // The other half is for the proof.
         lab.resources.memory /= 2;
         let mut solver = None;
-        let valuation = lab.valuate(&setup.game, setup.line()?.last(), false, &mut solver)?;
-        let (proof, failure) = match lab.write_proof(&setup, &valuation, solver, &output) {
+        let valuation = lab.valuate(&start, false, &mut solver)?;
+        let setup = request.setup.in_notation(&start);
+        let (proof, failure) = match lab.write_proof(&start, &setup, &valuation, solver, &output) {
             Ok(proof) => (Some(proof), None),
             Err(cause) => (None, Some(Error::limit(format!("no proof was written: {cause}")))),
         };
         Ok(Proved { valuation, proof, failure })
     }
 
-    /// Checks a proof by the rules alone: those of `game`, or else of the game that it names. One
+    /// Checks a proof by the rules alone: those of the request's game, or else of the game that it names. One
     /// that does not hold gives [`Error::Invalid`].
-    pub fn verify(&self, file: &Path, game: Option<&AnyGame>) -> Result<Verified> {
+    pub fn verify(&self, Verify { file, game }: &Verify) -> Result<Verified> {
+        let game = game.as_ref().map(|game| self.game(game)).transpose()?;
         // Room for a second byte at the end of each line.
         let text = plyscope_store::read_text(file, 2 * MAX_BYTES as u64)?;
         let check = || {
             let proof = Proof::parse(&text)?;
-            let game = game.cloned().map_or_else(|| self.open(&proof.claim().game), Ok)?;
-            let (inputs, root) = (game.provenance().inputs_digest(), proof.claim().root(&game)?);
-            let value = proof.claim().value;
+            let game = game.map_or_else(|| self.open(&proof.claim().game), Ok)?;
+            let (inputs, line) = (game.provenance().inputs_digest(), proof.claim().line(&game)?);
+            let (value, root) = (proof.claim().value, line.last().clone());
             Ok(Verified {
                 verified: true,
+                assumes: needs_endless_draws(&game, &line, value).then_some(ENDLESS_DRAWS),
                 positions: self.check_proof(proof, &game)?,
                 game: game.name(),
                 inputs,
@@ -116,34 +122,41 @@ impl Lab {
         if game.can_repeat() && game.assumption().is_none() {
             proof = proof.with_endless_draws();
         }
-        proof.check(game, game.provenance().inputs_digest().as_deref(), &self.monitor)
+        // The check is by the rules themselves, so the digest of an earlier release will do.
+        let older = game
+            .provenance()
+            .texts_digest()
+            .filter(|older| proof.claim().inputs.as_ref() == Some(older));
+        proof.check(game, older.or(game.provenance().inputs_digest()).as_deref(), &self.monitor)
     }
 
     fn write_proof(
         &self,
+        Start { game, line }: &Start,
         setup: &Setup,
         valuation: &Valuation,
         solver: Option<Solver<AnyGame>>,
         output: &Output,
     ) -> Result<ProofFile> {
-        let (game, monitor) = (&setup.game, &self.monitor);
-        let value = valuation.proven.value.ok_or(Error::Stopped)?;
-        if let Some(assumption) = game.assumption().filter(|_| value == 0) {
+        let monitor = &self.monitor;
+        let value = valuation.value()?;
+        let assumes_draws = needs_endless_draws(game, line, value);
+        if let Some(assumption) = game.assumption().filter(|_| assumes_draws) {
             return Err(Error::invalid(assumption));
         }
         let needs_table = valuation.best_play.as_ref().is_some_and(|play| !play.by_mate);
-        let solver = match needs_table {
-            true => Some(game.solver(&valuation.root.1, &self.resources, monitor)?),
-            false => solver,
-        };
+        let onward = needs_table.then(|| game.onward(line, &self.resources, monitor));
+        let mut onward = onward.transpose()?;
         let one_line = |typed: &Option<String>| Some(typed.as_ref()?.replace(['\n', '\r'], " "));
         let mut claim = Claim::new(game.name(), value);
+        claim.assumes_endless_draws = assumes_draws;
         claim.inputs = game.provenance().inputs_digest();
         (claim.position, claim.moves) = (one_line(&setup.position), one_line(&setup.moves));
         self.stage("finding the strategies");
-        let choose = move |position: &_, goal| match &solver {
-            Some(solver) => solver.move_reaching(position, goal, monitor),
-            None => match game.find_mate(position, &self.resources, monitor)? {
+        let choose = move |position: &_, goal| match (&solver, &mut onward) {
+            (Some(solver), _) => solver.move_reaching(position, goal, monitor),
+            (None, Some(onward)) => onward.best_move(position),
+            (None, None) => match game.find_mate(position, &self.resources, monitor)? {
                 Some(Mate::Found { line, .. }) => Ok(line.first().copied()),
                 _ => Err(Error::Stopped),
             },
@@ -155,6 +168,11 @@ impl Lab {
         output.write(&text)?;
         Ok(ProofFile { file: shown(output.path()), positions, bytes: text.len() })
     }
+}
+
+/// Whether either strategy may be content with a draw, and so with going round in circles.
+fn needs_endless_draws(game: &AnyGame, line: &Line<AnyPosition>, value: Score) -> bool {
+    game.can_repeat() && line.score(game).is_none() && value.abs() < game.max_score()
 }
 
 /// `--proof FILE` is easily taken for an input, so naming a file does not give it up.

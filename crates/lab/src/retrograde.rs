@@ -7,8 +7,10 @@ use plyscope_core::{Error, Event, Game, Line, Result};
 use plyscope_solvers::Bounds;
 use serde::Serialize;
 
-use crate::setup::move_names;
-use crate::{Lab, Setup, Valuation};
+use crate::{Lab, Setup, Start, Valuation};
+
+const PROVEN_DRAW: &str =
+    "neither side can be forced into perpetual check or attack, so the draw holds under that rule";
 
 /// How a position of a game that can repeat comes by its value.
 #[derive(Clone, Debug, Serialize)]
@@ -22,8 +24,10 @@ pub struct BestPlay {
     /// Whether the game is too large for a tablebase, and the value is proven by a mate in which
     /// the winner checks with every move.
     pub by_mate: bool,
-    /// What the value leaves out of the rules, besides repetitions of earlier positions.
+    /// What the value leaves out of the rules: nothing, unless it has only bounds.
     pub assumption: Option<&'static str>,
+    /// Said of a draw that is proven in spite of a rule on perpetual check.
+    pub remark: Option<&'static str>,
 }
 
 /// The positions that can follow one, by their result for the player to move.
@@ -51,8 +55,9 @@ pub struct Census {
 impl Lab {
     /// Counts the positions of a game that can repeat.
     pub fn census(&self, setup: &Setup) -> Result<Census> {
-        let (game, started) = (&setup.game, Instant::now());
-        let found = game.census(setup.line()?.last(), &self.resources, &self.monitor)?;
+        let (start, started) = (self.start(setup)?, Instant::now());
+        let (game, root) = (&start.game, start.without_history()?);
+        let found = game.census(root, &self.resources, &self.monitor)?;
         Ok(Census {
             game: game.name(),
             positions: found.positions(),
@@ -66,37 +71,50 @@ impl Lab {
     }
 
     /// Fills in the valuation of a game that can repeat.
-    pub(crate) fn look_up(&self, valuation: &mut Valuation) -> Result<()> {
-        let (game, position) = &valuation.root.clone();
+    pub(crate) fn look_up(&self, start: &Start, valuation: &mut Valuation) -> Result<()> {
+        let Start { game, line } = start;
         if valuation.finished {
             return Ok(());
         }
-        let table = match game.tablebase(position, &self.resources, &self.monitor) {
+        let mut onward = match game.onward(line, &self.resources, &self.monitor) {
             Err(Error::Limit(refusal)) if valuation.moves.is_none() => {
-                return self.look_for_mate(valuation, refusal);
+                return self.look_for_mate(start, valuation, refusal);
             }
-            table => table?,
+            onward => onward?,
         };
-        let (value, moves) = (table.value(position)?, table.moves(position)?);
+        let moves = onward.first_moves()?;
+        let bounds = moves.iter().map(|found| found.bounds).reduce(Bounds::or_better);
+        let bounds = bounds.ok_or_else(|| Error::contradiction("a game goes on without a move"))?;
+        valuation.proven = bounds.into();
         for entry in valuation.moves.iter_mut().flatten() {
-            let Some(&(_, own)) = moves.iter().find(|(legal, _)| *legal == entry.legal) else {
-                continue;
-            };
-            (entry.proven, entry.distance) = (Bounds::exact(own.score).into(), own.distance());
+            let found = moves.iter().find(|found| found.legal == entry.legal);
+            if let Some(found) = found {
+                (entry.proven, entry.distance) = (found.bounds.into(), found.distance);
+            }
         }
-        valuation.proven = Bounds::exact(value.score).into();
-        valuation.best_move = moves.first().map(|&(best, _)| game.move_name(position, best));
+        let is_open = bounds.value().is_none() || valuation.moves.is_some();
+        valuation.reason = moves.iter().find_map(|found| found.reason.clone()).filter(|_| is_open);
+        let best = moves.iter().find(|found| found.bounds.lower == bounds.upper);
+        valuation.best_move = best.map(|best| game.move_name(line.last(), best.legal));
+        let distance = best.and_then(|best| best.distance);
+        let way = best.filter(|_| distance.is_some()).map(|best| onward.line(best));
         valuation.best_play = Some(BestPlay {
-            distance: value.distance(),
-            line: move_names(game, &table.line(position)?),
+            distance,
+            line: way.transpose()?.map(|way| way.names(game)).unwrap_or_default(),
             by_mate: false,
-            assumption: game.assumption(),
+            assumption: game.assumption().filter(|_| valuation.reason.is_some()),
+            remark: game.assumption().and(Some(PROVEN_DRAW)).filter(|_| bounds.value() == Some(0)),
         });
         Ok(())
     }
 
-    fn look_for_mate(&self, valuation: &mut Valuation, refusal: String) -> Result<()> {
-        let (game, position) = &valuation.root;
+    fn look_for_mate(
+        &self,
+        start: &Start,
+        valuation: &mut Valuation,
+        refusal: String,
+    ) -> Result<()> {
+        let (game, position) = (&start.game, start.line.last());
         self.stage("looking for a mate");
         let (score, moves) = match game.find_mate(position, &self.resources, &self.monitor)? {
             Some(Mate::Found { score, line }) => (score, line),
@@ -113,13 +131,19 @@ impl Lab {
             }
             None => return Err(Error::limit(refusal)),
         };
+        if moves.len() > 1 && !game.last_chances(&start.line).is_empty() {
+            let reason = "there is a mate by checks, but it may pass through a position that the \
+                          moves so far have repeated";
+            valuation.reason = Some(reason.into());
+            return Ok(());
+        }
         let mut line = Line::new(position.clone());
         moves.into_iter().for_each(|legal| line.push(game, legal));
-        let line = move_names(game, &line);
+        let line = line.names(game);
         (valuation.proven, valuation.best_move) =
             (Bounds::exact(score).into(), line.first().cloned());
         valuation.best_play =
-            Some(BestPlay { distance: None, line, by_mate: true, assumption: None });
+            Some(BestPlay { distance: None, line, by_mate: true, assumption: None, remark: None });
         Ok(())
     }
 }

@@ -1,10 +1,10 @@
 //! Measuring a game by self-play, and the files of a run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Game, Player, Result, move_list};
-use plyscope_play::{Batch, Run, Settings, Strategy, Summary, Tally, check_count};
+use plyscope_play::{Batch, Run, Settings, Summary, Tally, check_count};
 use plyscope_report::{Cell, Table};
 use plyscope_store::{Output, Owner};
 use serde::{Serialize, Serializer};
@@ -12,29 +12,10 @@ use serde_json::{Value, json};
 
 use crate::reading::put;
 use crate::target::claim;
-use crate::{Lab, Setup};
+use crate::{Lab, Play, Setup, Start};
 
 const SUMMARY: &str = "summary.json";
 const MAX_SUMMARY_BYTES: u64 = 1 << 20;
-
-/// A run of self-play.
-#[derive(Clone, Debug)]
-pub struct Play {
-    /// Where each game starts.
-    pub setup: Setup,
-    /// How many games to play.
-    pub games: u64,
-    /// Who plays, or `None` for the game's usual player.
-    pub player: Option<Strategy>,
-    /// Another player, who takes each seat in turn.
-    pub challenger: Option<Strategy>,
-    /// Each game's seed follows from this and its number.
-    pub seed: u64,
-    /// A game that lasts this long is cut off, as a draw.
-    pub max_plies: u32,
-    /// A folder for the games and a checkpoint, from which the same request resumes.
-    pub out: Option<PathBuf>,
-}
 
 /// What self-play found.
 #[derive(Clone, Debug)]
@@ -42,6 +23,8 @@ pub struct Play {
 pub struct Played {
     /// The games.
     pub batch: Batch,
+    /// Whether the run was stopped, so that these are only its first games.
+    pub stopped: bool,
     /// Their measures.
     pub summary: Summary,
     /// What the rules and the players do where their sources are silent.
@@ -51,57 +34,47 @@ pub struct Played {
 }
 
 impl Play {
-    /// 100 games by the usual player.
-    pub fn new(setup: Setup) -> Self {
-        Self {
-            setup,
-            games: 100,
-            player: None,
-            challenger: None,
-            seed: 1,
-            max_plies: 1000,
-            out: None,
-        }
-    }
-
-    pub(crate) fn settings(&self, keep_moves: bool) -> Result<Settings> {
-        let Setup { game, position, moves } = self.setup.in_notation()?;
+    pub(crate) fn settings(&self, start: &Start, keep_moves: bool) -> Settings {
+        let (game, Setup { position, moves, .. }) = (&start.game, self.setup.in_notation(start));
         let player = self.player.as_ref().unwrap_or(&game.own_players().usual);
         let mut settings = Settings::new(player.clone(), self.seed);
         (settings.challenger, settings.max_plies) = (self.challenger.clone(), self.max_plies);
         (settings.positions, settings.opening) =
             (Vec::from_iter(position), moves.unwrap_or_default());
         settings.keep_moves = keep_moves;
-        Ok(settings)
+        settings
     }
 }
 
 impl Lab {
     /// Lets computer players meet, and measures their games.
     pub fn self_play(&self, request: &Play) -> Result<Played> {
-        let (game, games, monitor) = (&request.setup.game, 0..request.games, &self.monitor);
+        let start = self.start(&request.setup)?;
+        let (game, games, monitor) = (&start.game, 0..request.games, &self.monitor);
         check_count(&games)?;
-        let settings = request.settings(request.out.is_some())?;
+        let settings = request.settings(&start, request.out.is_some());
         let self_play = game.self_play_within(&settings, &self.resources, monitor)?;
         self.stage(&format!("self-play of {}", game.name()));
+        let conclude = |batch: Batch| {
+            let stopped = (batch.records().len() as u64) < request.games;
+            Played { stopped, ..Played::new(game, batch) }
+        };
         let Some(folder) = &request.out else {
-            return Ok(Played::new(game, self_play.play(games, monitor)?));
+            return self_play.play_until_stopped(games, monitor).map(conclude);
         };
         // An earlier checkpoint says best how another run differs. A new one must wait for the claim.
         let path = folder.join("checkpoint");
+        let is_unnoted = crate::older::is_first_checkpoint(&path);
         let earlier = path.exists().then(|| self_play.checkpoint(&path, monitor)).transpose()?;
-        let listed = earlier.as_ref().and_then(|_| games_listed(folder, self_play.run()));
-        let files = Files::claim(folder, game, self_play.run(), listed.is_some())?;
+        let files = Files::claim(folder, game, self_play.run(), is_unnoted)?;
         let checkpoint = earlier.map_or_else(|| self_play.checkpoint(&path, monitor), Ok)?;
-        let batch = checkpoint.play(games, monitor).inspect_err(|error| {
-            if let Error::Stopped = error {
-                self.warn("finished games are kept; the same command goes on from here");
-            }
-        })?;
-        let played = Played::new(game, batch);
-        match games_listed(folder, self_play.run())
-            .filter(|&more| listed.is_some() && more > request.games)
-        {
+        let played = checkpoint.play_until_stopped(games, monitor).map(conclude);
+        if matches!(played, Ok(Played { stopped: true, .. }) | Err(Error::Stopped)) {
+            self.warn("finished games are kept; the same command goes on from here");
+            return played;
+        }
+        let played = played?;
+        match games_listed(folder, self_play.run()).filter(|&more| more > request.games) {
             Some(more) => self.warn(&format!(
                 "the files in {} hold {more} games, and are left as they are",
                 folder.display()
@@ -127,10 +100,9 @@ impl Files {
         folder: &Path,
         game: &AnyGame,
         run: &Run,
-        is_resumed: bool,
+        is_unnoted: bool,
     ) -> Result<Self> {
-        let owner =
-            if is_resumed { Owner::Resumed(run.digest()) } else { Owner::Run(run.digest()) };
+        let owner = if is_unnoted { Owner::Unnoted } else { Owner::Run }(run.digest());
         let own = |name: &str| claim(&folder.join(name), owner.clone(), [game]);
         Ok(Self([own("games.csv")?, own("records.txt")?, own(SUMMARY)?]))
     }
@@ -154,6 +126,7 @@ impl Played {
         let sides = (0..game.players() as u8).map(|seat| view.side_name(Player(seat))).collect();
         Self {
             sides,
+            stopped: false,
             summary: batch.summary(),
             choices: game.own_players().open_choices.clone(),
             batch,
@@ -183,6 +156,7 @@ impl Serialize for Played {
             "seed": run.seed,
             "max_plies": run.max_plies,
             "games": summary.games,
+            "stopped": self.stopped,
             "decided": summary.decided,
             "cut_off": summary.cut_off,
             "nodes": summary.nodes,

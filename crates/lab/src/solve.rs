@@ -1,71 +1,56 @@
 //! The value of a position, and of its moves.
 
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
-use plyscope_catalog::{AnyGame, AnyPosition};
-use plyscope_core::{Error, Game, Result};
-use plyscope_solvers::{Bounds, Solver};
+use plyscope_catalog::AnyGame;
+use plyscope_core::{Game, Result};
+use plyscope_solvers::Solver;
 
-use crate::{Lab, Setup, Valuation};
+use crate::{Lab, Solve, Start, Valuation, until_stopped};
 
-/// A position to solve.
-#[derive(Clone, Debug)]
-pub struct Solve {
-    /// The position.
-    pub setup: Setup,
-    /// When to stop, and answer with the bounds proven.
-    pub timeout: Option<Duration>,
-}
-
-impl Solve {
-    /// Without a time limit.
-    pub fn new(setup: Setup) -> Self {
-        Self { setup, timeout: None }
-    }
-}
+/// A solver's table between questions about one game. Clones share it.
+#[derive(Clone, Default)]
+pub struct WarmSolver(Arc<Mutex<Option<Solver<AnyGame>>>>);
 
 impl Lab {
     /// The value and a best move. A stopped search gives the bounds proven, and no error.
     pub fn solve(&self, request: &Solve) -> Result<Valuation> {
-        self.valuate_warm(request, false, &mut None)
+        self.valuate_warm(request, false)
     }
 
     /// As [`solve`](Self::solve), with the value of every legal move.
     pub fn analyze(&self, request: &Solve) -> Result<Valuation> {
-        self.valuate_warm(request, true, &mut None)
+        self.valuate_warm(request, true)
     }
 
-    /// Either of those, with a `solver` as for [`valuate`](Self::valuate).
-    pub fn valuate_warm(
-        &self,
-        request: &Solve,
-        lists_moves: bool,
-        solver: &mut Option<Solver<AnyGame>>,
-    ) -> Result<Valuation> {
-        let (game, line) = (&request.setup.game, request.setup.line()?);
-        if let (None, Some(score)) = (game.score(line.last()), line.score(game)) {
-            // The moves that led here have ended the game, as by repetition.
-            let (proven, moves) = (Bounds::exact(score).into(), lists_moves.then(Vec::new));
-            let unsolved = Valuation::unsolved(game, line.last(), false);
-            return Ok(Valuation { finished: true, proven, moves, ..unsolved });
-        }
-        self.within(request.timeout).valuate(game, line.last(), lists_moves, solver)
+    fn valuate_warm(&self, request: &Solve, lists_moves: bool) -> Result<Valuation> {
+        let (start, warm) = (self.start(&request.setup)?, self.warm.clone().unwrap_or_default());
+        let kept = || warm.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // A question that comes meanwhile makes a solver of its own, so nobody ever waits.
+        let mut solver = kept().take();
+        let found = self.within(request.timeout).valuate(&start, lists_moves, &mut solver);
+        *kept() = solver;
+        found
     }
 
-    /// Solves or analyses a position. `solver` is made if there is none, and stays warm for more
+    /// Every value comes from here. `solver` is made if there is none, and stays warm for more
     /// positions of the same game.
-    pub fn valuate(
+    pub(crate) fn valuate(
         &self,
-        game: &AnyGame,
-        position: &AnyPosition,
+        start: &Start,
         lists_moves: bool,
         solver: &mut Option<Solver<AnyGame>>,
     ) -> Result<Valuation> {
-        let (monitor, started) = (&self.monitor.part(None), Instant::now());
-        let mut valuation = Valuation::unsolved(game, position, lists_moves);
-        let mut search = || {
+        let (lab, started) = (self.within(None), Instant::now());
+        let (game, position, monitor) = (&start.game, start.line.last(), &lab.monitor);
+        let mut valuation = Valuation::unsolved(start, lists_moves);
+        until_stopped(|| {
+            if valuation.finished && game.score(position).is_none() {
+                return Ok(());
+            }
             if game.can_repeat() {
-                return self.watched_by(monitor.clone()).look_up(&mut valuation);
+                return lab.look_up(start, &mut valuation);
             }
             if game.players() > 2 {
                 valuation.take_max_n(&game.max_n(position, &self.resources, monitor)?);
@@ -77,27 +62,18 @@ impl Lab {
             };
             if lists_moves {
                 let moves = solver.analyze(position, monitor)?.moves;
-                valuation.value_moves(&moves.into_iter().map(|(_, own)| own).collect::<Vec<_>>());
+                valuation.value_moves(&Vec::from_iter(moves.into_iter().map(|(_, bounds)| bounds)));
             } else {
                 let solution = solver.solve(position, monitor)?;
                 valuation.proven = solution.bounds.into();
                 valuation.best_move = solution.best_move.map(|best| game.move_name(position, best));
             }
             Ok(())
-        };
-        match search() {
-            Ok(()) | Err(Error::Stopped) => {}
-            Err(error) => return Err(error),
-        }
+        })?;
         Ok(Valuation {
             nodes: monitor.nodes(),
             seconds: started.elapsed().as_secs_f64(),
             ..valuation
         })
-    }
-
-    /// The lab for a part of the work, which has its own time limit and count of nodes.
-    pub(crate) fn within(&self, timeout: Option<Duration>) -> Self {
-        self.watched_by(self.monitor.part(timeout))
     }
 }

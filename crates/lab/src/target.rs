@@ -1,21 +1,30 @@
 //! Where a request's file goes.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::Result;
 use plyscope_report::{Figure, Format};
 use plyscope_store::{Output, Owner};
+use serde::{Deserialize, Serialize};
 
 use crate::Lab;
 
 /// A file to write.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Target {
-    /// The user named it, so it may replace any file but one that the game is read from.
-    Named(PathBuf),
     /// A default name, which replaces only what the same kind of request wrote.
     Default(PathBuf),
+    /// The user named it, so it may replace any file but one that the game is read from.
+    #[serde(untagged)]
+    Named(PathBuf),
+}
+
+impl From<OsString> for Target {
+    fn from(named: OsString) -> Self {
+        Self::Named(named.into())
+    }
 }
 
 impl Target {

@@ -1,13 +1,12 @@
 //! What a position is worth: the answer of `solve` and `analyze`, for any number of players.
 
 use plyscope_catalog::{AnyGame, AnyPosition};
-use plyscope_core::{Game, Line, Move, Player, Score};
+use plyscope_core::{Error, Game, Line, Move, Player, Result, Score};
 use plyscope_solvers::Bounds;
 use plyscope_solvers::max_n::{self, Equilibria, TIE_RULE};
 use serde::Serialize;
 
-use crate::BestPlay;
-use crate::setup::move_names;
+use crate::{BestPlay, Start};
 
 /// What is proven of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -36,6 +35,9 @@ pub struct Valuation {
     /// The value.
     #[serde(flatten)]
     pub proven: Proven,
+    /// Why there are only bounds, if it is not that the search was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// The positions searched.
     pub nodes: u64,
     /// The time taken.
@@ -129,8 +131,9 @@ impl From<Bounds> for Proven {
 
 impl Valuation {
     /// What the rules alone say.
-    pub(crate) fn unsolved(game: &AnyGame, position: &AnyPosition, lists_moves: bool) -> Self {
-        let score = game.score(position);
+    pub(crate) fn unsolved(Start { game, line }: &Start, lists_moves: bool) -> Self {
+        let (position, score) = (line.last(), line.score(game));
+        let moves = || if score.is_none() { game.legal_moves(position) } else { Vec::new() };
         let bounds = score.map_or(Bounds::within(game.max_score()), Bounds::exact);
         let entry = |legal| MoveValue {
             name: game.move_name(position, legal),
@@ -147,14 +150,20 @@ impl Valuation {
             to_move: game.to_move(position).symbol(),
             finished: score.is_some(),
             proven: bounds.into(),
+            reason: None,
             nodes: 0,
             seconds: 0.0,
             best_move: None,
-            moves: lists_moves.then(|| game.legal_moves(position).into_iter().map(entry).collect()),
+            moves: lists_moves.then(|| moves().into_iter().map(entry).collect()),
             max_n: None,
             best_play: None,
             root: (game.clone(), position.clone()),
         }
+    }
+
+    /// The value, or why there is none.
+    pub(crate) fn value(&self) -> Result<Score> {
+        self.proven.value.ok_or_else(|| self.reason.clone().map_or(Error::Stopped, Error::invalid))
     }
 
     /// Takes the bounds of every legal move, in the game's order.
@@ -179,7 +188,7 @@ impl Valuation {
         }
         let mut line = Line::new(position.clone());
         found.line.iter().for_each(|&legal| line.push(game, legal));
-        let (names, ends) = (move_names(game, &line), &found.outcomes);
+        let (names, ends) = (line.names(game), &found.outcomes);
         let seat = |seat: Player| {
             let (least, greatest) = ends.range(seat);
             SeatValue { player: seat.symbol(), value: ends.chosen[seat.index()], least, greatest }

@@ -1,12 +1,13 @@
 //! The checker. A position is settled once the strategy is shown to reach its goal from there,
 //! which rests only on finished games and on positions settled before it. Where endless play
 //! is a draw, a strategy that needs no more than that may also rest on a position that led to it.
+//! The moves before the claim's position count towards a repetition, which is never taken for a win.
 
 use plyscope_core::{Error, Event, Game, Line, Monitor, Player, Result, Score, play_moves};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Proof;
-use crate::format::{Branch, MAX_POSITIONS, SECTIONS, at_line, too_large};
+use crate::format::{Branch, ENDLESS_DRAWS, MAX_POSITIONS, SECTIONS, at_line, too_large};
 
 /// Far beyond a game that can be solved. It bounds the memory that one line can ask for.
 const MAX_BRANCH_BYTES: usize = 1 << 20;
@@ -38,8 +39,19 @@ impl Proof<'_> {
                 inputs.unwrap_or("absent"),
             )));
         }
-        let root = claim.root(game)?;
-        let goals = claim.goals(game.to_move(&root));
+        if claim.assumes_endless_draws && !self.endless_draws {
+            return Err(Error::invalid(format!(
+                "the proof assumes that {ENDLESS_DRAWS}, which the rules of {} do not bear out",
+                game.name()
+            )));
+        }
+        let history = claim.line(game)?;
+        if let Some(score) = history.score(game).filter(|_| game.score(history.last()).is_none()) {
+            let fault = format!("repetition has ended the game, with the score {score}");
+            return if score == claim.value { Ok(0) } else { Err(Error::invalid(fault)) };
+        }
+        let (root, before) = (history.last(), history.moves().len());
+        let goals = claim.goals(game.to_move(root));
         let mut positions = 0;
         for ((section, branches), (player, goal)) in
             SECTIONS.iter().zip(&self.strategies).zip(goals)
@@ -48,12 +60,20 @@ impl Proof<'_> {
             if branches.is_empty() && goal <= -game.max_score() {
                 continue;
             }
-            let path = Line::new(root.clone());
+            let path = history.clone();
             let room = MAX_POSITIONS - positions;
-            let on_path = (self.endless_draws && goal <= 0)
-                .then(|| FxHashMap::from_iter([(root.clone(), 0)]));
-            let mut checker =
-                Checker { game, player, goal, path, on_path, settled: FxHashSet::default(), room };
+            let on_path = (self.endless_draws && self.may_cycle && goal <= 0)
+                .then(|| FxHashMap::from_iter([(root.clone(), before)]));
+            let mut checker = Checker {
+                game,
+                player,
+                goal,
+                path,
+                before,
+                on_path,
+                settled: FxHashSet::default(),
+                room,
+            };
             checker
                 .run(branches, monitor)
                 .map_err(|error| error.at(format_args!("{section} {}", claim.value)))?;
@@ -69,6 +89,8 @@ struct Checker<'a, G: Game> {
     player: Player,
     goal: Score,
     path: Line<G::Position>,
+    /// How many of its plies lead to the claim's position.
+    before: usize,
     /// The ply at which each position first comes in the path, if a cycle reaches the goal.
     on_path: Option<FxHashMap<G::Position, usize>>,
     settled: FxHashSet<G::Position>,
@@ -84,7 +106,8 @@ impl<G: Game> Checker<'_, G> {
                 monitor.check()?;
                 monitor.report(Event::Progress(index as u64, branches.len() as u64));
             }
-            let (line, kept, plies) = (branch.line, branch.kept_plies, self.path.moves().len());
+            let (line, kept, plies) =
+                (branch.line, branch.kept_plies, self.path.moves().len() - self.before);
             if kept > plies {
                 let fault = format!("this keeps {kept} plies, but the branch before has {plies}");
                 return Err(at_line(line, fault));
@@ -113,7 +136,7 @@ impl<G: Game> Checker<'_, G> {
 
     /// Settles the positions of the path that lie past `plies`, and leaves them.
     fn go_back(&mut self, plies: usize, answered: &mut bool) -> Result<()> {
-        while self.path.moves().len() > plies {
+        while self.path.moves().len() > self.before + plies {
             self.settle(*answered)?;
             let (last, ply) = (self.path.last(), self.path.moves().len());
             if let Some(on_path) = self.on_path.as_mut().filter(|on_path| on_path[last] == ply) {
@@ -126,19 +149,23 @@ impl<G: Game> Checker<'_, G> {
     }
 
     fn settle(&mut self, answered: bool) -> Result<()> {
-        let (game, position) = (self.game, self.path.last());
-        let ply = self.path.moves().len();
-        match self.status(position, ply) {
+        let (game, position) = (self.game, &self.path.last().clone());
+        match self.status() {
             Status::Reached => return Ok(()),
             Status::Missed(score) => return Err(self.missed(score, None)),
+            Status::Repeated => return Err(self.repeated(None)),
             Status::Open => {}
         }
         if game.to_move(position) != self.player {
             for reply in game.legal_moves(position) {
                 let name = || game.move_name(position, reply);
-                match self.status(&game.play(position, reply), ply + 1) {
+                self.path.push(game, reply);
+                let status = self.status();
+                self.path.undo();
+                match status {
                     Status::Reached => {}
                     Status::Missed(score) => return Err(self.missed(score, Some(name()))),
+                    Status::Repeated => return Err(self.repeated(Some(name()))),
                     Status::Open => {
                         let (place, reply) = (self.place(None), name());
                         return Err(Error::invalid(format!(
@@ -155,8 +182,12 @@ impl<G: Game> Checker<'_, G> {
         if self.settled.len() > self.room { Err(too_large()) } else { Ok(()) }
     }
 
-    /// What is known of a position that the path reaches, or could reach, at `ply`.
-    fn status(&self, position: &G::Position, ply: usize) -> Status {
+    /// What is known of the last position of the path.
+    fn status(&self) -> Status {
+        let (position, ply) = (self.path.last(), self.path.moves().len());
+        if self.before > 0 && is_ended_by_history(self.game, &self.path) {
+            return if self.on_path.is_some() { Status::Reached } else { Status::Repeated };
+        }
         let first_ply = self.on_path.as_ref().and_then(|on_path| on_path.get(position));
         let is_cycle = first_ply.is_some_and(|&first| first < ply);
         match self.game.payoff(position, self.player) {
@@ -171,10 +202,13 @@ impl<G: Game> Checker<'_, G> {
         Error::invalid(format!("{place}, {player} scores {score}, but the claim needs {goal}"))
     }
 
+    fn repeated(&self, reply: Option<String>) -> Error {
+        Error::invalid(format!("{}, repetition ends the game", self.place(reply)))
+    }
+
     fn place(&self, reply: Option<String>) -> String {
-        let played = self.path.positions().iter().zip(self.path.moves());
-        let names: Vec<String> =
-            played.map(|(from, &legal)| self.game.move_name(from, legal)).chain(reply).collect();
+        let names = self.path.names(self.game).into_iter().skip(self.before);
+        let names: Vec<String> = names.chain(reply).collect();
         if names.is_empty() { "at the start".into() } else { format!("after {}", names.join(" ")) }
     }
 }
@@ -184,5 +218,11 @@ enum Status {
     Reached,
     /// The game is over with this score, short of the goal.
     Missed(Score),
+    /// Repetition ends the game, and a draw is not enough or not assured.
+    Repeated,
     Open,
+}
+
+pub(crate) fn is_ended_by_history<G: Game>(game: &G, line: &Line<G::Position>) -> bool {
+    game.score(line.last()).is_none() && line.score(game).is_some()
 }

@@ -1,12 +1,13 @@
 //! The text of a proof.
 //!
 //! ```text
-//!   plyscope-proof 1     the version
+//!   plyscope-proof 1     the version: 2 if it has `assumes`
 //!   game SPEC
 //!   inputs DIGEST        if the game is read from files
 //!   position TEXT        unless play starts from the start
 //!   moves NAMES          if any were played from there
 //!   value V
+//!   assumes TEXT         if a strategy may go round in circles
 //!   at-least             the strategy of the player to move
 //!   0 b2 a1 c1           a branch: keep 0 plies of the branch before, then play these
 //!   1 a2 b3
@@ -17,7 +18,7 @@
 //! A reply needs no branch if it ends the game, or if an earlier branch has settled the position
 //! that it leads to. Blank lines and lines that start with `#` are skipped.
 
-use plyscope_core::{Error, Game, Player, Result, Score, play_moves};
+use plyscope_core::{Error, Game, Line, Player, Result, Score, play_moves};
 
 /// The most unfinished positions that the two strategies may hold together.
 pub const MAX_POSITIONS: usize = 2_000_000;
@@ -25,7 +26,8 @@ pub const MAX_POSITIONS: usize = 2_000_000;
 pub const MAX_BYTES: usize = 64 << 20;
 
 const MAGIC: &str = "plyscope-proof";
-const VERSION: &str = "1";
+/// The one thing that a proof can assume. Version 1 has no line for it, and leaves it to the rules.
+pub const ENDLESS_DRAWS: &str = "endless play and repetition are draws";
 pub(crate) const SECTIONS: [&str; 2] = ["at-least", "at-most"];
 pub(crate) const END: &str = "end";
 
@@ -43,6 +45,8 @@ pub struct Claim {
     pub moves: Option<String>,
     /// The value for the player who is then to move.
     pub value: Score,
+    /// Whether it states the assumption [`ENDLESS_DRAWS`].
+    pub assumes_endless_draws: bool,
 }
 
 impl Claim {
@@ -53,12 +57,17 @@ impl Claim {
 
     /// The position that the claim is about.
     pub fn root<G: Game>(&self, game: &G) -> Result<G::Position> {
+        Ok(self.line(game)?.last().clone())
+    }
+
+    /// The play that leads there. Its positions count towards a repetition.
+    pub fn line<G: Game>(&self, game: &G) -> Result<Line<G::Position>> {
         if game.players() != 2 {
             return Err(Error::invalid("proofs are for games of two players"));
         }
         let start =
             self.position.as_ref().map_or(Ok(game.start()), |at| game.parse_position(at))?;
-        Ok(play_moves(game, start, self.moves.as_deref().unwrap_or_default())?.last().clone())
+        play_moves(game, start, self.moves.as_deref().unwrap_or_default())
     }
 
     /// For each section, who plays its strategy and what they must score.
@@ -73,13 +82,15 @@ impl Claim {
             ("position", self.position.as_ref()),
             ("moves", self.moves.as_ref()),
         ];
-        let mut text = format!("{MAGIC} {VERSION}\n");
+        let mut text = format!("{MAGIC} {}\n", 1 + u8::from(self.assumes_endless_draws));
         for (key, field) in fields {
             if let Some(field) = field {
                 text += &format!("{key} {}\n", one_line(field)?);
             }
         }
-        Ok(text + &format!("value {}\n", self.value))
+        text += &format!("value {}\n", self.value);
+        text.extend(self.assumes_endless_draws.then(|| format!("assumes {ENDLESS_DRAWS}\n")));
+        Ok(text)
     }
 }
 
@@ -108,7 +119,10 @@ pub(crate) struct Branch<'a> {
 pub struct Proof<'a> {
     claim: Claim,
     pub(crate) strategies: [Vec<Branch<'a>>; 2],
+    /// Whether the game's rules make endless play and repetition draws.
     pub(crate) endless_draws: bool,
+    /// Whether the strategies may rest on that.
+    pub(crate) may_cycle: bool,
 }
 
 impl<'a> Proof<'a> {
@@ -118,16 +132,17 @@ impl<'a> Proof<'a> {
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             (!line.is_empty() && !line.starts_with('#')).then_some((number, word, rest.trim()))
         });
-        match lines.next() {
-            Some((_, word, VERSION)) if word.eq_ignore_ascii_case(MAGIC) => {}
+        let version = match lines.next() {
+            Some((_, word, known @ ("1" | "2"))) if word.eq_ignore_ascii_case(MAGIC) => known,
             Some((_, word, other)) if word.eq_ignore_ascii_case(MAGIC) => {
-                let message = format!("this proof has version `{other}`; only {VERSION} is known");
+                let message = format!("this proof has version `{other}`; only 1 and 2 are known");
                 return Err(Error::invalid(message));
             }
-            _ => return Err(Error::invalid(format!("a proof begins with `{MAGIC} {VERSION}`"))),
-        }
+            _ => return Err(Error::invalid(format!("a proof begins with `{MAGIC} 1`"))),
+        };
         let cut_off = || Error::invalid(format!("the proof is cut off: it has no `{END}` line"));
-        let mut fields = ["game", "inputs", "position", "moves", "value"].map(|key| (key, None));
+        let mut fields =
+            ["game", "inputs", "position", "moves", "value", "assumes"].map(|key| (key, None));
         loop {
             let (line, word, rest) = lines.next().ok_or_else(cut_off)?;
             if word.eq_ignore_ascii_case(SECTIONS[0]) && rest.is_empty() {
@@ -139,7 +154,12 @@ impl<'a> Proof<'a> {
                 None => return Err(unexpected(line, word, "the claim", SECTIONS[0])),
             }
         }
-        let [game, inputs, position, moves, value] = fields.map(|(_, field)| field);
+        let [game, inputs, position, moves, value, assumes] = fields.map(|(_, field)| field);
+        if let Some(other) =
+            assumes.as_ref().filter(|text| !text.eq_ignore_ascii_case(ENDLESS_DRAWS))
+        {
+            return Err(Error::invalid(format!("a proof cannot assume that {other:.200}")));
+        }
         let game = game.ok_or_else(|| Error::invalid("the proof names no `game`"))?;
         let value = value.and_then(|value| value.parse().ok());
         let value =
@@ -164,9 +184,17 @@ impl<'a> Proof<'a> {
         match lines.next() {
             Some((line, ..)) => Err(at_line(line, format!("there is text after `{END}`"))),
             None => Ok(Self {
-                claim: Claim { game, inputs, position, moves, value },
+                claim: Claim {
+                    game,
+                    inputs,
+                    position,
+                    moves,
+                    value,
+                    assumes_endless_draws: assumes.is_some(),
+                },
                 strategies,
                 endless_draws: false,
+                may_cycle: assumes.is_some() || version == "1",
             }),
         }
     }

@@ -24,5 +24,5 @@ mod prove;
 #[cfg(test)]
 mod tests;
 
-pub use format::{Claim, MAX_BYTES, MAX_POSITIONS, Proof};
+pub use format::{Claim, ENDLESS_DRAWS, MAX_BYTES, MAX_POSITIONS, Proof};
 pub use prove::prove;

@@ -1,9 +1,10 @@
 //! Writing a proof from a solver's moves. Nothing here needs to be trusted.
 
-use plyscope_core::{Error, Game, Monitor, Move, Player, Result, Score};
+use plyscope_core::{Error, Game, Line, Monitor, Move, Player, Result, Score, move_list};
 use rustc_hash::FxHashSet;
 
 use crate::Claim;
+use crate::check::is_ended_by_history;
 use crate::format::{Branch, END, MAX_BYTES, MAX_POSITIONS, SECTIONS, one_line, too_large};
 
 /// The text of a proof of `claim`. Given a position and a score, `solver` names a move by which
@@ -22,17 +23,20 @@ pub fn prove<G: Game>(
     memory: usize,
     monitor: &Monitor,
 ) -> Result<String> {
-    let root = claim.root(game)?;
+    let history = claim.line(game)?;
     let mut text = claim.header()?;
     let (mut room, mut branches) = (MAX_POSITIONS, 0);
-    for (section, (player, goal)) in SECTIONS.iter().zip(claim.goals(game.to_move(&root))) {
+    for (section, (player, goal)) in SECTIONS.iter().zip(claim.goals(game.to_move(history.last())))
+    {
         text += section;
-        if goal > -game.max_score() {
+        if goal > -game.max_score() && !is_ended_by_history(game, &history) {
             let seen = FxHashSet::default();
             let mut writer = Writer {
                 game,
                 player,
                 goal,
+                path: history.clone(),
+                before: history.moves().len(),
                 seen,
                 room,
                 memory,
@@ -40,7 +44,7 @@ pub fn prove<G: Game>(
                 branches: &mut branches,
                 text: &mut text,
             };
-            writer.write(&root, &mut solver, monitor)?;
+            writer.write(&mut solver, monitor)?;
             room -= writer.seen.len();
         }
         text.push('\n');
@@ -50,14 +54,14 @@ pub fn prove<G: Game>(
     if text.len() > MAX_BYTES { Err(too_large()) } else { Ok(text) }
 }
 
-/// A position of the path, with the moves that are still to be followed from it.
-type Frame<P> = (P, std::vec::IntoIter<Move>);
-
 struct Writer<'a, G: Game> {
     game: &'a G,
     /// Who plays the strategy, and the least that they must score.
     player: Player,
     goal: Score,
+    path: Line<G::Position>,
+    /// How many of its plies lead to the claim's position.
+    before: usize,
     seen: FxHashSet<G::Position>,
     room: usize,
     memory: usize,
@@ -70,49 +74,48 @@ struct Writer<'a, G: Game> {
 impl<G: Game> Writer<'_, G> {
     fn write(
         &mut self,
-        root: &G::Position,
         solver: &mut impl FnMut(&G::Position, Score) -> Result<Option<Move>>,
         monitor: &Monitor,
     ) -> Result<()> {
-        if self.is_covered(root) {
+        if self.is_covered() {
             return Ok(());
         }
-        let mut path = vec![self.open(root.clone(), &[], solver)?];
+        // For each position of the path, the moves that are still to be followed from it.
+        let mut untried = vec![self.open(solver)?];
         // The plies of the branch that is being written, if there is one.
         let mut written = None;
-        while let Some(ply) = path.len().checked_sub(1) {
-            let (position, untried) = &mut path[ply];
-            let Some(legal) = untried.next() else {
-                path.pop();
+        while let Some(ply) = untried.len().checked_sub(1) {
+            let Some(legal) = untried[ply].next() else {
+                untried.pop();
+                self.path.undo();
                 continue;
             };
-            let child = self.game.play(position, legal);
-            let covered = self.is_covered(&child);
-            if covered && self.game.to_move(position) != self.player {
+            let covered = self.is_covered_after(legal);
+            if covered && self.game.to_move(self.path.last()) != self.player {
                 continue;
             }
             if written != Some(ply) {
                 *self.text += &format!("\n{ply}");
                 *self.branches += 1;
             }
-            self.write_name(&self.game.move_name(position, legal))?;
+            let name = self.game.move_name(self.path.last(), legal);
+            *self.text += &format!(" {}", move_list(&[one_line(&name)?.into()]));
             written = (!covered).then_some(ply + 1);
             if !covered {
                 monitor.check()?;
-                let opened = self.open(child, &path, solver)?;
-                path.push(opened);
+                self.path.push(self.game, legal);
+                untried.push(self.open(solver)?);
             }
         }
         Ok(())
     }
 
-    /// The position with the moves to follow from it: the strategy's one, or every reply.
+    /// The moves to follow from the end of the path: the strategy's one, or every reply.
     fn open(
         &mut self,
-        position: G::Position,
-        path: &[Frame<G::Position>],
         solver: &mut impl FnMut(&G::Position, Score) -> Result<Option<Move>>,
-    ) -> Result<Frame<G::Position>> {
+    ) -> Result<std::vec::IntoIter<Move>> {
+        let position = self.path.last().clone();
         self.seen.insert(position.clone());
         if self.seen.len() > self.room || self.text.len() > MAX_BYTES {
             return Err(too_large());
@@ -128,9 +131,10 @@ impl<G: Game> Writer<'_, G> {
         if self.game.to_move(&position) == self.player && moves.len() > 1 {
             // A move that needs no further branch keeps the proof short, but a cycle never wins.
             let free = |&legal: &Move| {
-                let next = self.game.play(&position, legal);
-                let closes_cycle = || next == position || path.iter().any(|(on, _)| *on == next);
-                self.is_covered(&next) && !(self.goal > 0 && closes_cycle())
+                self.is_covered_after(legal) && {
+                    let path = &self.path.positions()[self.before..];
+                    self.goal <= 0 || !path.contains(&self.game.play(&position, legal))
+                }
             };
             let chosen = match moves.iter().copied().find(free) {
                 None => solver(&position, self.goal)?,
@@ -141,7 +145,7 @@ impl<G: Game> Writer<'_, G> {
         if moves.is_empty() {
             return Err(false_claim());
         }
-        Ok((position, moves.into_iter()))
+        Ok(moves.into_iter())
     }
 
     /// The most that is held so far, here or in the checker. A set that is full doubles its slots,
@@ -153,22 +157,21 @@ impl<G: Game> Writer<'_, G> {
         slots * (size_of::<G::Position>() + 1) + self.owned + 2 * lists
     }
 
-    fn is_covered(&self, position: &G::Position) -> bool {
-        match self.game.payoff(position, self.player) {
+    fn is_covered(&self) -> bool {
+        if self.before > 0 && is_ended_by_history(self.game, &self.path) {
+            return self.goal <= 0;
+        }
+        match self.game.payoff(self.path.last(), self.player) {
             Some(score) => score >= self.goal,
-            None => self.seen.contains(position),
+            None => self.seen.contains(self.path.last()),
         }
     }
 
-    /// Quotes a name as [`plyscope_core::play_moves`] needs.
-    fn write_name(&mut self, name: &str) -> Result<()> {
-        self.text.push(' ');
-        if one_line(name)?.contains(|mark: char| mark.is_whitespace() || ",;\"".contains(mark)) {
-            *self.text += &format!("\"{}\"", name.replace('"', "\"\""));
-        } else {
-            *self.text += name;
-        }
-        Ok(())
+    fn is_covered_after(&mut self, legal: Move) -> bool {
+        self.path.push(self.game, legal);
+        let is_covered = self.is_covered();
+        self.path.undo();
+        is_covered
     }
 }
 

@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use plyscope_catalog::{AnyGame, AnyPosition, Catalog, Inputs};
-use plyscope_core::{Game as _, Move, Result, Score, move_list};
-use plyscope_lab::Setup;
+use plyscope_core::{Game as _, Line, Move, Result, Score, move_list};
+use plyscope_lab::{Lab, Setup};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
@@ -23,52 +23,6 @@ pub(crate) struct Game {
     pub(crate) rules: Option<Py<PyAny>>,
     digest: String,
     is_prepared: AtomicBool,
-}
-
-/// A game, a position's text and moves: a text, or else one object a move.
-pub(crate) struct Place<'py>(
-    pub(crate) Bound<'py, Game>,
-    Option<String>,
-    Option<Bound<'py, PyAny>>,
-);
-
-impl<'py> FromPyObject<'_, 'py> for Place<'py> {
-    type Error = PyErr;
-
-    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        given.extract().map(|(game, position, moves)| Self(game, position, moves))
-    }
-}
-
-impl Place<'_> {
-    pub(crate) fn calls_python(&self) -> bool {
-        self.0.get().rules.is_some()
-    }
-
-    pub(crate) fn setup(&self) -> PyResult<Setup> {
-        let (game, position) = (self.0.get(), self.1.clone());
-        let setup = Setup { position, ..Setup::new(game.any.clone()) };
-        let Some(moves) = &self.2 else { return Ok(setup) };
-        if let Ok(text) = moves.cast::<PyString>() {
-            return Ok(setup.after(text.to_str()?));
-        }
-        // Only rules in Python have moves that are not their own names.
-        let mut at = catch(|| self.calls_python().then(|| setup.line()).transpose())?;
-        let mut names = Vec::new();
-        for legal in moves.try_iter()? {
-            let legal = legal?;
-            names.push(match &mut at {
-                None => legal.str()?.to_str()?.into(),
-                Some(line) => catch(|| {
-                    let found = game.find_move(line.last(), &legal)?;
-                    let name = game.any.move_name(line.last(), found);
-                    line.push(&game.any, found);
-                    Ok(name)
-                })?,
-            });
-        }
-        Ok(setup.after(&move_list(&names)))
-    }
 }
 
 impl Game {
@@ -95,6 +49,11 @@ impl Game {
         }
         let name = legal.str().unwrap_or_else(|raised| call(|_| Err(raised)));
         self.any.parse_move(at, &name.to_string_lossy())
+    }
+
+    fn line(&self, position: Option<String>, moves: Option<String>) -> PyResult<Line<AnyPosition>> {
+        let setup = Setup { game: self.any.clone().into(), position, moves };
+        catch(|| Ok(Lab::default().start(&setup)?.line))
     }
 
     pub(crate) fn equals(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
@@ -124,6 +83,29 @@ impl Game {
     fn _of_rules(rules: Bound<'_, PyAny>) -> PyResult<Self> {
         let (description, own) = (Rules::describe(&rules)?, Rules(rules.clone().unbind()));
         catch(|| Self::new(AnyGame::foreign(own, description)?, Some(rules.unbind())))
+    }
+
+    /// Moves as a request takes them, from a text or else one object a move.
+    fn _move_list(&self, position: Option<String>, moves: &Bound<'_, PyAny>) -> PyResult<String> {
+        if let Ok(text) = moves.cast::<PyString>() {
+            return Ok(text.to_str()?.into());
+        }
+        // Only rules in Python have moves that are not their own names.
+        let mut at = self.rules.is_some().then(|| self.line(position, None)).transpose()?;
+        let mut names = Vec::new();
+        for legal in moves.try_iter()? {
+            let legal = legal?;
+            names.push(match &mut at {
+                None => legal.str()?.to_str()?.into(),
+                Some(line) => catch(|| {
+                    let found = self.find_move(line.last(), &legal)?;
+                    let name = self.any.move_name(line.last(), found);
+                    line.push(&self.any, found);
+                    Ok(name)
+                })?,
+            });
+        }
+        Ok(move_list(&names))
     }
 
     /// The game's name, with its parameters.
@@ -164,8 +146,8 @@ impl Game {
         moves: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Position> {
         slf.get().prepare(slf.py())?;
-        let setup = Place(slf.clone(), text, moves).setup()?;
-        Ok(Position::new(slf, catch(|| setup.line())?.last().clone()))
+        let moves = moves.map(|moves| slf.get()._move_list(text.clone(), &moves)).transpose()?;
+        Ok(Position::new(slf, slf.get().line(text, moves)?.last().clone()))
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {

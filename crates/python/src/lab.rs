@@ -1,39 +1,26 @@
-//! The lab's methods, each of which starts a [`Task`]. `questions` and `jobs` build the answers.
+//! The one call that asks a question: a request as a dictionary, and a [`Task`] that answers it.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
-use plyscope_catalog::{AnyGame, Inputs};
-use plyscope_core::{Error, Result};
-use plyscope_lab::{
-    self as lab, Compare, Draw, Explore, Grade, Learn, Measure, Owners, Solve, Target,
-};
-use plyscope_solvers::{Resources, Solver};
+use plyscope_catalog::Inputs;
+use plyscope_core::Error;
+use plyscope_lab::request::Shards;
+use plyscope_lab::{self as lab, Lab, Limits, Request, Split, parse_duration, parse_memory};
 use pyo3::prelude::*;
-use serde::Serialize;
-use serde_json::json;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use serde_json::{Value, json};
 
-use crate::error::exception;
-use crate::game::{Game, Place};
-use crate::jobs::{self, Work};
-use crate::player::{Player, call_python, seated, strategy};
-use crate::questions::{self, Play, with};
-use crate::report::{parse, table_text};
-use crate::task::{Task, lock};
-
-/// What a call may use.
-#[pyclass(frozen, module = "plyscope._native")]
-pub(crate) struct Lab {
-    threads: usize,
-    resources: Resources,
-}
+use crate::answers::for_python;
+use crate::error::{InputError, exception};
+use crate::game::Game;
+use crate::player::{Player, seated};
+use crate::task::Task;
 
 /// A solver's table between calls, for one game.
 #[pyclass(frozen, module = "plyscope._native")]
 #[derive(Default)]
-pub(crate) struct WarmSolver(Arc<Mutex<Option<Solver<AnyGame>>>>);
+pub(crate) struct WarmSolver(lab::WarmSolver);
 
 #[pymethods]
 impl WarmSolver {
@@ -43,278 +30,118 @@ impl WarmSolver {
     }
 }
 
-fn duration(text: Option<&str>) -> PyResult<Option<Duration>> {
-    text.map(lab::parse_duration).transpose().map_err(|error| exception(error.at("timeout")))
+/// What a request holds that is not plain data.
+#[derive(Default)]
+struct Live<'py> {
+    games: Vec<Bound<'py, Game>>,
+    players: Vec<Player>,
 }
 
-fn solve(place: &Place<'_>, timeout: Option<&str>) -> PyResult<Solve> {
-    Ok(Solve { timeout: duration(timeout)?, ..Solve::new(place.setup()?) })
+impl<'py> Live<'py> {
+    /// The object as JSON, with a handle for each game. A key whose value is `None` is left out.
+    fn plain(&mut self, given: &Bound<'py, PyAny>) -> PyResult<Value> {
+        if let Ok(game) = given.cast::<Game>() {
+            self.games.push(game.clone());
+            return Ok(json!({"handle": self.games.len() - 1}));
+        }
+        if let Ok(fields) = given.cast::<PyDict>() {
+            let mut json = json!({});
+            for (key, field) in fields.iter().filter(|(_, field)| !field.is_none()) {
+                let key: String = key.extract()?;
+                json[&key] = match &*key {
+                    "player" | "challenger" | "stronger" => {
+                        json!(self.players.push_mut(field.extract()?).strategy)
+                    }
+                    // It comes as JSON, since its labels are any text.
+                    "style" => {
+                        crate::report::parse(&field.extract::<String>()?).map_err(exception)?
+                    }
+                    _ => self.plain(&field)?,
+                };
+            }
+            return Ok(json);
+        }
+        Ok(if given.is_instance_of::<PyList>() || given.is_instance_of::<PyTuple>() {
+            given.try_iter()?.map(|item| self.plain(&item?)).collect::<PyResult<_>>()?
+        } else if given.is_instance_of::<PyString>() || given.hasattr("__fspath__")? {
+            plyscope_store::encode(&given.extract::<PathBuf>()?).map_err(exception)?
+        } else if let Ok(flag) = given.extract::<bool>() {
+            flag.into()
+        } else if given.hasattr("__index__")? {
+            given
+                .extract::<u64>()
+                .map(Value::from)
+                .or_else(|_| given.extract::<i64>().map(Value::from))?
+        } else {
+            given.extract::<f64>()?.into()
+        })
+    }
 }
 
-impl Lab {
-    fn start<T>(
-        &self,
-        calls_python: bool,
-        work: impl FnOnce(&lab::Lab) -> Result<T> + Send + 'static,
-    ) -> PyResult<Task>
-    where
-        T: for<'py> IntoPyObject<'py> + Send + 'static,
-    {
-        let own = lab::Lab { resources: self.resources.clone(), ..lab::Lab::default() };
-        Task::start(self.threads, calls_python, move |monitor| {
-            work(&own.watched_by(monitor.clone()))
-        })
-    }
-
-    /// Starts work whose answer is JSON.
-    fn ask<T: Serialize>(
-        &self,
-        calls_python: bool,
-        work: impl FnOnce(&lab::Lab) -> Result<T> + Send + 'static,
-    ) -> PyResult<Task> {
-        self.start(calls_python, |lab| Ok(plyscope_store::encode(&work(lab)?)?.to_string()))
-    }
+fn parse(json: Value) -> PyResult<Request> {
+    serde_path_to_error::deserialize(json).map_err(|cause| InputError::new_err(cause.to_string()))
 }
 
-#[pymethods]
-#[allow(clippy::too_many_arguments)]
-impl Lab {
-    /// With `cache` off nothing is kept, and without a `cache_dir` the user's cache folder is used.
-    #[new]
-    fn new(
-        threads: usize,
-        memory: &str,
-        cache: bool,
-        cache_dir: Option<PathBuf>,
-    ) -> PyResult<Self> {
-        let memory = lab::parse_memory(memory).map_err(|error| exception(error.at("memory")))?;
-        let cache_dir = cache_dir.or_else(lab::usual_cache_dir).filter(|_| cache);
-        Ok(Self { threads, resources: Resources::new(memory).with_cache_dir(cache_dir) })
+/// With `cache` off nothing is kept, and without a `cache_dir` the user's cache folder is used.
+#[pyfunction]
+pub(crate) fn ask(
+    request: Bound<'_, PyDict>,
+    threads: Option<u16>,
+    memory: Option<&str>,
+    timeout: Option<&str>,
+    cache: bool,
+    cache_dir: Option<PathBuf>,
+    warm: Option<&WarmSolver>,
+) -> PyResult<Task> {
+    let refusal = |name| move |error: Error| exception(error.at(name));
+    let memory = memory.map(parse_memory).transpose().map_err(refusal("memory"))?;
+    let timeout = timeout.map(parse_duration).transpose().map_err(refusal("timeout"))?;
+    let mut live = Live::default();
+    let mut request = parse(live.plain(&request)?)?;
+    let has_python_rules = live.games.iter().any(|game| game.get().rules.is_some());
+    let calls_python = has_python_rules || live.players.iter().any(Player::is_function);
+    if calls_python && matches!(request, Request::Job(_)) {
+        return Err(InputError::new_err(
+            "a job's folder holds all that its workers need, so its game and players cannot be \
+             written in Python",
+        ));
     }
+    let handles = live.games.iter().map(|game| seated(game, &live.players)).collect();
+    let lab = Lab { handles, warm: warm.map(|warm| warm.0.clone()), ..Lab::default() };
+    Task::start(threads.map_or(0, usize::from), calls_python, move |monitor| {
+        let limits = Limits { threads, memory, timeout, cache_dir };
+        let mut lab = limits.apply(&lab.watched_by(monitor.clone()), Some(&mut request));
+        // What is stored for rules in Python could never be used again.
+        lab.resources.cache_dir.take_if(|_| !cache || has_python_rules);
+        for_python(lab.ask(&request)?, &request)
+    })
+}
 
-    fn open(&self, spec: String, inputs: Option<Inputs>) -> PyResult<Task> {
-        self.start(false, move |lab| match inputs {
-            Some(inputs) => Game::new(lab.catalog.open_with_inputs(&spec, &inputs)?, None),
-            None => Game::new(lab.open(&spec)?, None),
-        })
-    }
+/// The fields of a request that gives none, as JSON.
+#[pyfunction]
+pub(crate) fn usual(question: &str) -> PyResult<String> {
+    Ok(match question {
+        "job" => json!({"split": Split::default(), "shards": Shards::default()}).to_string(),
+        _ => json!(parse(json!({question: {}}))?)[question].to_string(),
+    })
+}
 
-    fn check(&self, game: &Game, games: u64, seed: u64) -> PyResult<Task> {
-        let any = game.any.clone();
-        self.ask(game.rules.is_some(), move |lab| lab.check(&any, games, seed))
-    }
-
-    fn valuate(
-        &self,
-        place: Place<'_>,
-        lists_moves: bool,
-        timeout: Option<&str>,
-        warm: Option<&WarmSolver>,
-    ) -> PyResult<Task> {
-        let request = solve(&place, timeout)?;
-        let kept = warm.map(|own| Arc::clone(&own.0)).unwrap_or_default();
-        self.ask(place.calls_python(), move |lab| {
-            // A call that comes meanwhile makes a solver of its own, so nobody ever waits.
-            let mut solver = lock(&kept).take();
-            let found = lab.valuate_warm(&request, lists_moves, &mut solver);
-            *lock(&kept) = solver;
-            found
-        })
-    }
-
-    fn prove(&self, place: Place<'_>, file: PathBuf, timeout: Option<&str>) -> PyResult<Task> {
-        let request = solve(&place, timeout)?;
-        self.ask(place.calls_python(), move |lab| {
-            let proved = lab.prove(&request, &file)?;
-            Ok(with(&proved, json!({"failure": proved.failure.as_ref().map(Error::to_string)})))
-        })
-    }
-
-    fn verify(&self, file: PathBuf, game: Option<&Game>) -> PyResult<Task> {
-        let any = game.map(|own| own.any.clone());
-        let calls_python = game.is_some_and(|own| own.rules.is_some());
-        self.ask(calls_python, move |lab| lab.verify(&file, any.as_ref()))
-    }
-
-    fn solve_positions(&self, game: &Game, file: PathBuf, timeout: Option<&str>) -> PyResult<Task> {
-        let (any, timeout) = (game.any.clone(), duration(timeout)?);
-        self.ask(game.rules.is_some(), move |lab| {
-            lab.solve_positions(&any, &file, timeout, &mut |_| Ok(()))
-        })
-    }
-
-    fn perft(&self, place: Place<'_>, depth: u32, divide: bool) -> PyResult<Task> {
-        let setup = place.setup()?;
-        self.ask(place.calls_python(), move |lab| match divide {
-            true => lab.perft_divided(&setup, depth),
-            false => lab.perft(&setup, depth),
-        })
-    }
-
-    fn playouts(&self, place: Place<'_>, games: u64, max_plies: u32, seed: u64) -> PyResult<Task> {
-        let setup = place.setup()?;
-        self.ask(place.calls_python(), move |lab| lab.playouts(&setup, games, max_plies, seed))
-    }
-
-    fn census(&self, place: Place<'_>) -> PyResult<Task> {
-        let setup = place.setup()?;
-        self.ask(place.calls_python(), move |lab| lab.census(&setup))
-    }
-
-    fn dataset(&self, place: Place<'_>, max_positions: usize) -> PyResult<Task> {
-        let setup = place.setup()?;
-        self.start(place.calls_python(), move |lab| {
-            Ok(questions::arrays(&setup.game, lab.dataset(&setup, max_positions)?))
-        })
-    }
-
-    fn grade(
-        &self,
-        place: Place<'_>,
-        player: Player,
-        positions: usize,
-        from_ply: usize,
-        given: Vec<String>,
-        seed: u64,
-    ) -> PyResult<Task> {
-        let setup = lab::Setup { game: seated(&place.0, [&player]), ..place.setup()? };
-        let usual = Grade::new(setup, player.strategy.clone());
-        let request = Grade { positions, from_ply, given, seed, ..usual };
-        self.ask(place.calls_python() || call_python([&player]), move |lab| lab.grade(&request))
-    }
-
-    fn self_play(&self, play: Play<'_>, out: Option<PathBuf>) -> PyResult<Task> {
-        let request = lab::Play { out, ..play.request()? };
-        self.ask(play.calls_python(), move |lab| Ok(questions::played(&lab.self_play(&request)?)))
-    }
-
-    fn measure(
-        &self,
-        place: Place<'_>,
-        files: Vec<PathBuf>,
-        finished_only: bool,
-    ) -> PyResult<Task> {
-        let request = Measure { finished_only, ..Measure::new(place.setup()?, files) };
-        self.ask(place.calls_python(), move |lab| lab.measure(&request))
-    }
-
-    fn compare(
-        &self,
-        games: Vec<Bound<'_, Game>>,
-        plays: u64,
-        player: Option<Player>,
-        stronger: Option<Player>,
-        seed: u64,
-        max_plies: u32,
-        max_positions: usize,
-        timeout: &str,
-        style: &str,
-    ) -> PyResult<Task> {
-        let style = parse(style).map_err(exception)?;
-        let players = || player.iter().chain(&stronger);
-        let calls_python =
-            call_python(players()) || games.iter().any(|own| own.get().rules.is_some());
-        let usual = Compare::new(games.iter().map(|game| seated(game, players())).collect());
-        let (player, stronger) = (strategy(&player), strategy(&stronger));
-        let timeout = duration(Some(timeout))?.unwrap_or(usual.timeout);
-        let request = Compare {
-            plays,
-            player,
-            stronger,
-            seed,
-            max_plies,
-            max_positions,
-            timeout,
-            style,
-            ..usual
+/// Opens a spec, with these texts in place of the disk if there are any.
+#[pyfunction]
+pub(crate) fn open(spec: String, files: Option<Inputs>) -> PyResult<Task> {
+    Task::start(0, false, move |monitor| {
+        let source = match files {
+            Some(files) => lab::Source::Kept { spec, files },
+            None => lab::Source::Spec(spec),
         };
-        self.ask(calls_python, move |lab| {
-            let found = lab.compare(&request)?;
-            let (table, figure) = (found.by_measure(&request.style)?, found.draw(&request.style)?);
-            Ok(with(&found, json!({"table": table_text(&table), "figure": figure.to_json()})))
-        })
-    }
+        Game::new(Lab::default().watched_by(monitor.clone()).game(&source)?, None)
+    })
+}
 
-    fn study(&self, file: PathBuf, out: Option<PathBuf>, style: &str) -> PyResult<Task> {
-        let style = parse(style).map_err(exception)?;
-        self.ask(false, move |lab| {
-            Ok(questions::study(&lab.study(&file, out.as_deref(), &style)?))
-        })
-    }
-
-    fn draw(
-        &self,
-        place: Place<'_>,
-        values: bool,
-        play_out: bool,
-        timeout: Option<&str>,
-    ) -> PyResult<Task> {
-        let request = Draw { values, play_out, ..Draw::new(solve(&place, timeout)?) };
-        self.start(place.calls_python(), move |lab| Ok(lab.draw(&request)?.figure.to_json()))
-    }
-
-    fn owners(&self, place: Place<'_>, play_out: bool, timeout: Option<&str>) -> PyResult<Task> {
-        let request = Owners { play_out, ..Owners::new(solve(&place, timeout)?) };
-        self.ask(place.calls_python(), move |lab| lab.owners(&request))
-    }
-
-    fn explore(
-        &self,
-        place: Place<'_>,
-        max_positions: usize,
-        out: Option<PathBuf>,
-    ) -> PyResult<Task> {
-        let (out, usual) = (out.map(Target::Named), Explore::new(place.setup()?));
-        let request = Explore { max_positions, out, ..usual };
-        self.ask(place.calls_python(), move |lab| {
-            let explorer = lab.explore(&request)?;
-            Ok(with(&explorer, json!({"page": explorer.page})))
-        })
-    }
-
-    /// `how` is the games, runs, seed, lambda, depth and recaptures.
-    fn learn(
-        &self,
-        game: &Game,
-        how: (u64, u32, u64, f64, u32, bool),
-        match_games: u64,
-        out: Option<PathBuf>,
-    ) -> PyResult<Task> {
-        let out = out.map(Target::Named);
-        let mut request = Learn { match_games, out, ..Learn::new(game.any.clone()) };
-        let own = &mut request.learning;
-        (own.games, own.runs, own.seed, own.lambda, own.depth, own.recaptures) = how;
-        self.ask(game.rules.is_some(), move |lab| {
-            let learnt = lab.learn(&request)?;
-            Ok(with(&learnt, json!({"figure": learnt.figure().to_json()})))
-        })
-    }
-
-    fn reproduce(&self, arguments: Vec<OsString>) -> PyResult<Task> {
-        self.ask(false, move |lab| {
-            plyscope_experiments::run_silently(&arguments, crate::COMMIT, &lab.monitor)
-        })
-    }
-
-    fn new_job(&self, folder: PathBuf, work: Work<'_>) -> PyResult<Task> {
-        let work = work.request()?;
-        self.ask(false, move |lab| lab.new_job(&folder, &work).map(jobs::status))
-    }
-
-    fn run_job(&self, folder: PathBuf, timeout: Option<&str>, share_table: bool) -> PyResult<Task> {
-        let timeout = duration(timeout)?;
-        self.ask(false, move |lab| lab.run_job(&folder, timeout, share_table).map(jobs::status))
-    }
-
-    fn merge_job(&self, folder: PathBuf) -> PyResult<Task> {
-        self.ask(false, move |lab| lab.merge_job(&folder).map(jobs::status))
-    }
-
-    fn job_status(&self, folder: PathBuf, cores: Vec<u32>) -> PyResult<Task> {
-        self.ask(false, move |lab| lab.job_status(&folder, &cores).map(jobs::status))
-    }
-
-    fn run_shard(&self, folder: PathBuf, name: String) -> PyResult<Task> {
-        self.ask(false, move |lab| lab.run_shard(&folder, &name))
-    }
+/// Runs `reproduce-tables` with these arguments.
+#[pyfunction]
+pub(crate) fn reproduce(arguments: Vec<OsString>) -> PyResult<Task> {
+    Task::start(0, false, move |monitor| {
+        Ok(plyscope_experiments::run_silently(&arguments, crate::COMMIT, monitor)?.to_string())
+    })
 }

@@ -1,15 +1,14 @@
 //! `plyscope._native`: Python's arguments to a request for the lab, and its answer to JSON.
 //!
-//! The package in `python/` gives these their defaults, types and documentation.
+//! The package in `python/` gives these their types and documentation.
 #![cfg(feature = "extension")]
 
+mod answers;
 mod error;
 mod game;
-mod jobs;
 mod lab;
 mod player;
 mod position;
-mod questions;
 mod report;
 mod rules;
 mod task;
@@ -37,7 +36,7 @@ mod _native {
     #[pymodule_export]
     use crate::game::{Game, families};
     #[pymodule_export]
-    use crate::lab::{Lab, WarmSolver};
+    use crate::lab::{WarmSolver, ask, open, reproduce, usual};
     #[pymodule_export]
     use crate::position::Position;
     #[pymodule_export]

@@ -62,19 +62,14 @@ impl FromPyObject<'_, '_> for Player {
     }
 }
 
-pub(crate) fn strategy(player: &Option<Player>) -> Option<Strategy> {
-    player.as_ref().map(|own| own.strategy.clone())
-}
-
-pub(crate) fn call_python<'a>(players: impl IntoIterator<Item = &'a Player>) -> bool {
-    players.into_iter().any(|player| player.function.is_some())
+impl Player {
+    pub(crate) fn is_function(&self) -> bool {
+        self.function.is_some()
+    }
 }
 
 /// The game, with those of `players` that are functions among its own.
-pub(crate) fn seated<'a>(
-    game: &Bound<'_, Game>,
-    players: impl IntoIterator<Item = &'a Player>,
-) -> AnyGame {
+pub(crate) fn seated(game: &Bound<'_, Game>, players: &[Player]) -> AnyGame {
     let any = game.get().any.clone();
     let mut all = any.own_players().clone();
     for Player { strategy, function } in players {

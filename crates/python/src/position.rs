@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use plyscope_catalog::{AnyGame, AnyPosition};
-use plyscope_core::{Game as _, Player, Score};
+use plyscope_core::{Error, Game as _, Player, Score};
 use plyscope_report::{Board, Figure, board_text};
 use pyo3::prelude::*;
 
@@ -75,7 +75,9 @@ impl Position {
     /// The position as one line, which `Game.position` reads back.
     #[getter]
     fn text(&self) -> PyResult<String> {
-        catch(|| self.rules().exact_text(&self.any))
+        let unwritten =
+            || Error::invalid(format!("{} has no notation for this position", self.rules().name()));
+        catch(|| self.rules().position_text(&self.any).ok_or_else(unwritten))
     }
 
     /// The position as rules in Python know it, such as OpenSpiel's state, or else `None`. It must

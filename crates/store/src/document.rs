@@ -1,7 +1,7 @@
 //! The envelope of all stored work. A document is one line of JSON:
 //!
 //! ```text
-//! {"format": "plyscope-KIND", "version": 2, "checksum": the digest of the body, "body": ...}
+//! {"format": "plyscope-KIND", "version": 3, "checksum": the digest of the body, "body": ...}
 //! ```
 
 use std::fs::File;
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::write::{create, write_with};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_LINE_BYTES: u64 = 1 << 30;
 
 #[derive(Deserialize)]

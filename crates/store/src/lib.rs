@@ -15,4 +15,4 @@ pub use outputs::{Output, Owner};
 pub use provenance::{Inputs, Provenance, Revision};
 pub use read::{read_bytes, read_text};
 pub use store::Store;
-pub use write::{check_file, check_folder, write, write_with};
+pub use write::{check_file, check_folder, remove_drafts, write, write_with};

@@ -23,8 +23,9 @@ pub enum Owner {
     Anybody,
     /// Only the run that this text identifies.
     Run(String),
-    /// That run, whose own stored work shows that a file without a note is its.
-    Resumed(String),
+    /// That run, whose stored work is of a release that left no notes. A file without one is
+    /// replaced, and a copy of it is kept beside the notes, as it may have been edited.
+    Unnoted(String),
 }
 
 /// A file that may be written.
@@ -45,13 +46,35 @@ impl Output {
     /// Checks, before long work, that the file can be written and would replace nothing that it
     /// must not.
     pub fn claim(path: impl Into<PathBuf>, owner: Owner) -> Result<Self> {
-        let output = Self { path: path.into(), owner };
+        let output = Self::unclaimed(path, owner);
         check_file(&output.path)?;
         let found = output.check()?;
         if found.is_some() && !output.note().exists() {
+            let copy = output.note().with_added_extension("old");
+            write(&copy, crate::read_bytes(&output.path, u64::MAX)?)?;
             output.take_note(found, None)?;
         }
         Ok(output)
+    }
+
+    /// A file that the run may have written before, and does not write this time.
+    pub fn unclaimed(path: impl Into<PathBuf>, owner: Owner) -> Self {
+        Self { path: path.into(), owner }
+    }
+
+    /// Removes the file if the run wrote it. False if a file that Plyscope wrote has to stay, as
+    /// it has been edited or is another run's.
+    pub fn remove(&self) -> Result<bool> {
+        if !self.path.is_file() || !self.note().is_file() {
+            return Ok(true);
+        }
+        if self.check().is_err() {
+            return Ok(false);
+        }
+        for file in [self.path.clone(), self.note()] {
+            std::fs::remove_file(&file).map_err(|cause| Error::io("remove", file, cause))?;
+        }
+        Ok(true)
     }
 
     /// Where it is.
@@ -67,21 +90,21 @@ impl Output {
     }
 
     fn take_note(&self, before: Option<String>, after: Option<String>) -> Result<()> {
-        let (Owner::Run(run) | Owner::Resumed(run)) = &self.owner else { return Ok(()) };
+        let (Owner::Run(run) | Owner::Unnoted(run)) = &self.owner else { return Ok(()) };
         let note = json!({"run": run, "digests": [before, after]});
         replace_document(&self.note(), KIND, &note, &mut std::iter::empty())
     }
 
     /// The digest of the file that would be replaced.
     fn check(&self) -> Result<Option<String>> {
-        let (Owner::Run(run) | Owner::Resumed(run), true) = (&self.owner, self.path.is_file())
+        let (Owner::Run(run) | Owner::Unnoted(run), true) = (&self.owner, self.path.is_file())
         else {
             return Ok(None);
         };
         let found = Some(checksum(&crate::read_bytes(&self.path, u64::MAX)?));
         let note = read_document(&self.note(), KIND)?.as_ref().map(decode::<Note>).transpose()?;
         let cause = match note {
-            None if matches!(self.owner, Owner::Resumed(_)) => return Ok(found),
+            None if matches!(self.owner, Owner::Unnoted(_)) => return Ok(found),
             None => "is not known to be Plyscope's",
             Some(note) if !note.digests.contains(&found) => "has changed since Plyscope wrote it",
             Some(note) if note.run != *run => "holds the results of another run",

@@ -60,7 +60,7 @@ fn an_output_replaces_only_what_its_own_run_wrote() {
     assert!(rival.write("2").unwrap_err().to_string().contains("another run"));
     claim(run("a")).unwrap().write("3").unwrap();
     fs::write(&path, "my notes").unwrap();
-    assert!(claim(Owner::Resumed("a".into())).unwrap_err().contains("has changed"));
+    assert!(claim(Owner::Unnoted("a".into())).unwrap_err().contains("has changed"));
     fs::remove_dir_all(folder.path().join(".plyscope")).unwrap();
     assert!(claim(run("a")).unwrap_err().contains("not known"));
     assert_eq!(fs::read(&path).unwrap(), b"my notes");

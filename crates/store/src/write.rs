@@ -55,13 +55,18 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Drafts that killed runs left there are removed.
 pub fn check_folder(folder: &Path) -> Result<()> {
     draft_in(folder).map_err(|source| Error::io("write to the folder", folder, source))?;
+    remove_drafts(folder);
+    Ok(())
+}
+
+/// Removes the drafts that killed runs left in `folder`.
+pub fn remove_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if is_abandoned_draft(&entry.path()) == Some(true) {
             // One that stays costs only room.
             let _ = fs::remove_file(entry.path());
         }
     }
-    Ok(())
 }
 
 /// As [`check_folder`], for the file `path` that long work will write.

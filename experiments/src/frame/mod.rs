@@ -15,7 +15,8 @@ use std::io::Write;
 use clap::Parser;
 pub(crate) use exact::{move_values, solve};
 use options::Options;
-use plyscope_core::{Error, Monitor, Result};
+use plyscope_core::{Error, Event, Monitor, Result};
+use plyscope_lab::INTERRUPTED;
 pub(crate) use plyscope_lab::verdict::{Cause, Computed, Judgement};
 use progress::Progress;
 use record::Record;
@@ -53,16 +54,19 @@ pub fn run_silently(
         Error::invalid(text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default())
     })?;
     options.commit = commit;
-    Ok(summary::json(&options.out(), &reproduce(&options, &crate::PAPERS, Some(monitor))?))
+    Ok(summary::json(&options.out(), &reproduce(&options, &crate::PAPERS, monitor, false)?))
 }
 
-/// Runs `reproduce-tables`, and gives its status: 2 after any error. The first argument is the
+/// Runs `reproduce-tables`, and gives its status: 2 after any error or the timeout, and 130 after
+/// Ctrl-C. The first argument is the
 /// program's name, and `commit` is the one that it was built from.
 pub fn run(arguments: impl IntoIterator<Item = OsString>, commit: Option<&'static str>) -> u8 {
     let mut options = Options::parse_from(arguments);
     options.commit = commit;
     let out = options.out();
-    let printed = reproduce(&options, &crate::PAPERS, None).and_then(|records| {
+    let monitor = Monitor::default();
+    plyscope_lab::stop_on_ctrl_c(&monitor);
+    let printed = reproduce(&options, &crate::PAPERS, &monitor, true).and_then(|records| {
         let text = match options.json {
             true => format!("{}\n", summary::json(&out, &records)),
             false => summary::terminal(&out, &records),
@@ -77,18 +81,18 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, commit: Option<&'stati
     printed.map_or_else(
         |error| {
             progress::say(&format!("error: {error}"));
-            2
+            if monitor.is_interrupted() { INTERRUPTED } else { 2 }
         },
         |()| 0,
     )
 }
 
-/// Runs the chosen papers, saves each as soon as it is done, and returns their records. Without
-/// a monitor, progress goes to standard error.
+/// Runs the chosen papers, saves each as soon as it is done, and returns their records.
 fn reproduce(
     options: &Options,
     papers: &[Paper],
-    monitor: Option<&Monitor>,
+    monitor: &Monitor,
+    shows_progress: bool,
 ) -> Result<Vec<Record>> {
     output::check(options, papers)?;
     if options.assemble {
@@ -98,13 +102,22 @@ fn reproduce(
     let chosen: Vec<&Paper> = papers.iter().filter(|paper| options.includes(paper.name)).collect();
     let pool = plyscope_lab::thread_pool(options.threads())?;
 
-    let mut records = Vec::new();
+    let (whole, mut records) = (monitor.part(options.timeout), Vec::new());
     for (index, paper) in chosen.iter().enumerate() {
         let heading = format!("[{}/{}] {}", index + 1, chosen.len(), paper.name);
-        let progress = monitor.is_none().then(|| Progress::start(heading));
-        let monitor = progress.as_ref().map(Progress::monitor).or(monitor.cloned());
-        let mut study = Study::new(paper, options, monitor.unwrap_or_default())?;
-        pool.install(|| (paper.run)(&mut study)).map_err(|error| error.at(paper.name))?;
+        let progress = shows_progress.then(|| Progress::start(heading));
+        let monitor = progress.as_ref().map_or(whole.clone(), |progress| progress.monitor(&whole));
+        let mut study = Study::new(paper, options, monitor.clone())?;
+        // An answer that a stop cut short must never be saved as a result.
+        let ran = pool.install(|| (paper.run)(&mut study));
+        if whole.is_stopped() {
+            let (out, done) = (options.out(), records.len());
+            let known =
+                format!("{done} of {} papers are finished, in {}", chosen.len(), out.display());
+            monitor.report(Event::Warning(&known));
+            return Err(Error::Stopped);
+        }
+        ran.map_err(|error| error.at(paper.name))?;
         study.stage("writing the results");
         records.push(study.save(options)?);
         output::assemble(options, papers)?;

@@ -2,9 +2,10 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use plyscope_lab::{parse_memory, usual_cache_dir};
+use plyscope_lab::{parse_duration, parse_memory, usual_cache_dir};
 use plyscope_report::{Length, Style};
 use plyscope_solvers::Resources;
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,9 @@ pub(super) struct Options {
     /// Memory for the solvers' tables, such as 512M or 4G [default: 512M quick, 2G full, 16G largest]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<usize>,
+    /// Stop after this long, such as 90s or 2h; the papers that are finished are kept
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub timeout: Option<Duration>,
     /// Where endgame databases are kept [default: the user's cache folder]
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,

@@ -163,6 +163,14 @@ fn write(folder: &Path, earlier: &Record, record: &mut Record, files: Files) -> 
     }
     record.files.sort();
     record.files.dedup();
+    // A run that finds the same results changes nothing, so they keep the commit that made them.
+    let is_kept =
+        |(name, bytes): &(String, Vec<u8>)| read(&folder.join(name)).is_ok_and(|old| old == *bytes);
+    let same_commit = Record { commit: earlier.commit.clone(), ..record.clone() };
+    if json!(same_commit) == json!(earlier) && files.iter().all(is_kept) {
+        *record = same_commit;
+        return Ok(());
+    }
     // New names are listed first, so that after a kill the next run knows their files as its own.
     write_json(&folder.join(RECORD), &json!(claim))?;
     for (name, bytes) in files {
@@ -188,13 +196,19 @@ pub(super) fn assemble(options: &Options, papers: &[Paper]) -> Result<Vec<Record
         });
         (record.paper.clone(), entry)
     };
-    let manifest = json!({
+    let mut manifest = json!({
         "format": MANIFEST_FORMAT,
         "version": VERSION,
         "commit": options.commit,
         "profile": if is_mixed { "mixed" } else { first.profile.name() },
         "papers": records.iter().map(entry).collect::<serde_json::Map<_, _>>(),
     });
+    let earlier =
+        read(&out.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    if let Some(earlier) = earlier.filter(|earlier: &Value| earlier["papers"] == manifest["papers"])
+    {
+        manifest["commit"] = earlier["commit"].clone();
+    }
     summary::verdicts(&records).save(&out.join(VERDICTS))?;
     plyscope_store::write(&out.join(SUMMARY), summary::markdown(papers, &records))?;
     write_json(&out.join(MANIFEST), &manifest)?;

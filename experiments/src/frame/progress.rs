@@ -19,9 +19,9 @@ impl Progress {
         Self { bar, started: Instant::now() }
     }
 
-    pub fn monitor(&self) -> Monitor {
+    pub fn monitor(&self, whole: &Monitor) -> Monitor {
         let bar = self.bar.clone();
-        Monitor::default().with_listener(move |event| match event {
+        whole.part(None).with_listener(move |event| match event {
             Event::Stage(stage) => {
                 if bar.is_hidden() {
                     say(&format!("{}: {stage}", bar.prefix()));

@@ -34,7 +34,12 @@ const KALAH: Paper = Paper { name: "simple-kalah", ..HEX };
 
 fn run(out: &std::path::Path, arguments: &[&str], papers: &[Paper]) -> Result<Vec<Record>> {
     let fixed = ["reproduce-tables", "--threads", "1", "--out", out.to_str().unwrap()];
-    reproduce(&Options::parse_from(fixed.iter().chain(arguments)), papers, None)
+    reproduce(
+        &Options::parse_from(fixed.iter().chain(arguments)),
+        papers,
+        &Monitor::default(),
+        true,
+    )
 }
 
 /// Every file under `out`, by its name from there.

@@ -119,7 +119,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
 }
 
 fn solve(study: &Study, grid: Grid, rounds: usize) -> Result<Case> {
-    let Lab { catalog, resources, monitor } = lab(study);
+    let Lab { catalog, resources, monitor, .. } = lab(study);
     let game = catalog.open(&format!("{},players=3", spec(grid, rounds)))?;
     let analysis = game.max_n(&game.start(), &resources, &monitor)?;
     if PlainSearch::new(grid, 3 * rounds).leads_of_three() != analysis.outcomes.chosen[..3] {

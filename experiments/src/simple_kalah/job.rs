@@ -25,9 +25,9 @@ pub(super) fn solve(lab: &Lab, game: &str, work: &Path) -> Result<Solved> {
     // A job's memory is part of its identity.
     let folder =
         work.join(format!("{}-{}", game.replace([':', ',', '='], "-"), lab.resources.memory));
-    let split = Split { depth: DEPTH, width: 1, first_thresholds: Vec::new(), shard_nodes: None };
-    lab.new_job(&folder, &NewJob::Solve(Setup::new(lab.open(game)?), split))?;
-    let status = lab.run_job(&folder, None, true)?;
+    let split = Split { depth: DEPTH, width: 1, ..Split::default() };
+    lab.new_job(&folder, &NewJob::Solve(Setup::new(game), split))?;
+    let status = lab.run_job(&folder, true)?;
     let Some(JobResult::Solve { proven: Proven { value: Some(value), .. }, best_move }) =
         status.result
     else {

@@ -4,7 +4,7 @@ mod cache;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use plyscope_core::{Bounds, Error, Event, Game, Loopy, Monitor, Move, Result, Score};
+use plyscope_core::{Bounds, Error, Game, Loopy, Monitor, Move, Result, Score};
 use plyscope_shogi::Mate;
 use plyscope_solvers::retrograde::{Census, Tablebase};
 use plyscope_solvers::{Engine, Resources};
@@ -90,9 +90,6 @@ impl AnyGame {
                 table
             }
         };
-        if let Some(assumption) = self.assumption() {
-            monitor.report(Event::Note(&format!("In this analysis {assumption}.")));
-        }
         let table = Arc::new(table);
         own.held().push(Arc::clone(&table));
         Ok(table)

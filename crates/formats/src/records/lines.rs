@@ -1,7 +1,7 @@
 //! An entry on one line: a position, moves, or a position and the moves played from it.
 
 use plyscope_core::view::Layout;
-use plyscope_core::{Error, Game, Line, Move, Result, split_names};
+use plyscope_core::{Error, Game, Line, Move, Result, split_moves, split_names};
 
 use super::Record;
 use super::columns::{Columns, Scores, is_digits};
@@ -172,12 +172,13 @@ impl<'a, G: Game> Notation<'a, G> {
         mut play: Line<G::Position>,
         text: &str,
     ) -> Result<Record<G::Position>> {
-        let mut words = split_names(text)?;
-        if self.has_cells {
+        let mut words = if self.has_cells {
             // A spreadsheet quotes a cell that holds several moves.
-            words =
-                words.iter().flat_map(|word| word.split(is_separator)).map(Into::into).collect();
-        }
+            let words = split_names(text)?;
+            words.iter().flat_map(|word| word.split(is_separator)).map(Into::into).collect()
+        } else {
+            split_moves(self.game, play.last(), text)?
+        };
         let mut endings = Vec::new();
         while let Some(ending) = words.last().filter(|_| self.has_results).and_then(|word| {
             // The number of the move that was not made may stand before `resign`.

@@ -25,11 +25,13 @@ fn saved(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
 
 /// Each entry's line, and its position or error.
 fn positions(game: &impl Game, bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let show = |entry: positions::Entry<_>| match entry.position {
-        Ok(position) => format!("{}: {}", entry.line, game.position_text(&position).unwrap()),
-        Err(error) => format!("{}: {error}", entry.line),
+    let entries = positions::read(game, saved(bytes).path()).unwrap();
+    let show = |index| {
+        let text =
+            entries.replay(index).map(|entry| game.position_text(entry.play.last()).unwrap());
+        format!("{}: {}", entries.line(index), text.unwrap_or_else(|error| error.to_string()))
     };
-    positions::read(game, saved(bytes).path()).unwrap().into_iter().map(show).collect()
+    (0..entries.count()).map(show).collect()
 }
 
 /// Each record's moves and stated result, or its error.
@@ -189,7 +191,7 @@ fn a_bad_game_is_named_and_the_others_are_read() {
 
 #[test]
 fn formats_that_are_not_read_are_named() {
-    let refusal = |file: &Path| positions::read(&othello(), file).unwrap_err().to_string();
+    let refusal = |file: &Path| positions::read(&othello(), file).err().unwrap().to_string();
     assert!(refusal(Path::new("WTH_2024.wtb")).contains("WTHOR"));
     for (text, format) in [
         ("手合割：平手\n", "KIF"),

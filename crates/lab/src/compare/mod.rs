@@ -2,45 +2,17 @@
 
 mod output;
 
-use std::time::Duration;
-
 use plyscope_catalog::AnyGame;
-use plyscope_core::{Error, Game, Result, Score};
+use plyscope_core::{Error, Game, Line, Result, Score};
 use plyscope_play::{Strategy, Summary};
-use plyscope_report::{Format, Style, Table};
+use plyscope_report::{Format, Table};
 use plyscope_store::digest;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::request::Enumerate;
 use crate::target::shown;
-use crate::{Lab, Play, Reading, Setup, Target};
-
-/// Games to compare. The first is the one that the others are set against.
-#[derive(Clone, Debug)]
-pub struct Compare {
-    /// The games.
-    pub games: Vec<AnyGame>,
-    /// Games of self-play for each, and as many again against the stronger player.
-    pub plays: u64,
-    /// The player. By default it is the games' usual one if they share it, and else `playouts=200`.
-    pub player: Option<Strategy>,
-    /// The stronger player. By default it has four times the playouts, or a ply more.
-    pub stronger: Option<Strategy>,
-    /// The seed of self-play.
-    pub seed: u64,
-    /// A game that lasts this long is cut off, as a draw.
-    pub max_plies: u32,
-    /// A game of more positions has no exact measure but its value.
-    pub max_positions: usize,
-    /// How long to search for the value of such a game.
-    pub timeout: Duration,
-    /// Where to write the table.
-    pub table: Option<Target>,
-    /// Where to write the figure.
-    pub figure: Option<Target>,
-    /// How both look.
-    pub style: Style,
-}
+use crate::{Compare, Lab, Play, Reading, Setup, Start, until_stopped};
 
 /// What [`Lab::compare`] found.
 #[derive(Clone, Debug, Serialize)]
@@ -52,6 +24,8 @@ pub struct Comparison {
     pub stronger: String,
     /// The seed.
     pub seed: u64,
+    /// Whether it was stopped. Only the games that were finished are here then, and no file is written.
+    pub stopped: bool,
     /// Where the table was written.
     pub table: Option<String>,
     /// Where the figure was written.
@@ -79,38 +53,13 @@ pub struct Findings {
 }
 
 impl Compare {
-    /// 200 games each by the usual players, with no file written.
-    pub fn new(games: Vec<AnyGame>) -> Self {
-        Self {
-            games,
-            plays: 200,
-            player: None,
-            stronger: None,
-            seed: 1,
-            max_plies: 1000,
-            max_positions: 2_000_000,
-            timeout: Duration::from_secs(5),
-            table: None,
-            figure: None,
-            style: Style::default(),
-        }
-    }
-
-    fn players(&self) -> (Strategy, Strategy) {
+    fn players(&self, games: &[AnyGame]) -> (Strategy, Strategy) {
         let usual = |game: &AnyGame| game.own_players().usual.clone();
-        let shared = self
-            .games
-            .first()
-            .map(usual)
-            .filter(|first| self.games.iter().all(|game| usual(game) == *first));
+        let shared =
+            games.first().map(usual).filter(|first| games.iter().all(|game| usual(game) == *first));
         let player =
             self.player.clone().or(shared).unwrap_or(plyscope_play::Players::default().usual);
-        let stronger = self.stronger.clone().unwrap_or(match player {
-            Strategy::Playouts(playouts) => Strategy::Playouts(playouts.saturating_mul(4)),
-            Strategy::Depth(depth) => Strategy::Depth(depth + 1),
-            Strategy::Perfect => Strategy::Perfect,
-            _ => Strategy::Depth(1),
-        });
+        let stronger = self.stronger.clone().unwrap_or_else(|| player.stronger());
         (player, stronger)
     }
 }
@@ -137,7 +86,9 @@ impl Lab {
     /// Measures each game. The measures are kept in the cache folder, so that the same comparison
     /// in another form computes nothing.
     pub fn compare(&self, request: &Compare) -> Result<Comparison> {
-        let (games, (player, stronger)) = (&request.games, request.players());
+        let games = request.games.iter().map(|game| self.game(game));
+        let games = &games.collect::<Result<Vec<_>>>()?;
+        let (player, stronger) = request.players(games);
         if games.is_empty() {
             return Err(Error::invalid("a comparison needs at least one game"));
         }
@@ -166,15 +117,24 @@ impl Lab {
         let limits = json!([max_positions, timeout, self.resources.memory]);
         let task = json!({"compare": [plays, seed, max_plies], "by": [player, stronger], "limits": limits});
         let mut findings: Vec<Findings> = Vec::new();
-        for game in games {
-            let mut own = self.cached(game, task.clone(), || self.findings(request, game))?;
-            findings.first().inspect(|first| own.add_differences(first));
-            findings.push(own);
+        let stopped = until_stopped(|| {
+            for game in games {
+                let measure = || self.findings(request, game, [&player, &stronger]);
+                let mut found = self.cached(game, task.clone(), measure)?;
+                findings.first().inspect(|first| found.add_differences(first));
+                findings.push(found);
+            }
+            Ok(())
+        })?;
+        if findings.is_empty() {
+            return Err(Error::Stopped);
         }
+        let (table, figure) = if stopped { (None, None) } else { (table, figure) };
         let comparison = Comparison {
             player: player.to_string(),
             stronger: stronger.to_string(),
             seed,
+            stopped,
             table: table.as_ref().map(|out| shown(out.path())),
             figure: figure.as_ref().map(|out| shown(out.path())),
             games: findings,
@@ -189,18 +149,33 @@ impl Lab {
         Ok(comparison)
     }
 
-    fn findings(&self, request: &Compare, game: &AnyGame) -> Result<Findings> {
-        let (name, start, (player, stronger)) = (game.name(), game.start(), request.players());
+    /// The value, the number of positions, and P, sigma and the length over all optimal lines.
+    pub fn exact_measures(&self, request: &Enumerate) -> Result<Vec<Reading>> {
+        let (start, memory) = (self.start(&request.setup)?, self.resources.memory);
+        start.game.require_solver()?;
+        let root = start.without_history()?;
+        let exact =
+            start.game.exact_measures(root, request.max_positions, memory, &self.monitor)?;
+        let too_many = || Error::limit("its positions are past max-positions or --memory");
+        let exact = exact.ok_or_else(too_many)?;
+        let whole = [("value", exact.value.into()), ("positions", exact.positions as f64)];
+        let whole = whole.map(|(name, value)| Reading { name: name.into(), value, interval: None });
+        Ok([whole.into(), Reading::of_optimal_lines(&exact)].concat())
+    }
+
+    fn findings(&self, request: &Compare, game: &AnyGame, by: [&Strategy; 2]) -> Result<Findings> {
+        let (name, start, [player, stronger]) = (game.name(), game.start(), by);
         let play = |games: u64, challenger: Option<Strategy>| -> Result<Summary> {
             let (player, usual) = (Some(player.clone()), Play::new(Setup::new(game.clone())));
             let Compare { seed, max_plies, .. } = *request;
-            Ok(self
-                .self_play(&Play { games, player, challenger, seed, max_plies, ..usual })?
-                .summary)
+            let played =
+                self.self_play(&Play { games, player, challenger, seed, max_plies, ..usual })?;
+            if played.stopped { Err(Error::Stopped) } else { Ok(played.summary) }
         };
         let own = play(request.plays, None)?;
         // The stronger player takes each seat equally often.
-        let uneven = play(request.plays.next_multiple_of(game.players() as u64), Some(stronger))?;
+        let uneven =
+            play(request.plays.next_multiple_of(game.players() as u64), Some(stronger.clone()))?;
         let shape = own.shape_with_draws;
         let sampled = [
             ("B", shape.map(|shape| shape.branching)),
@@ -221,8 +196,8 @@ impl Lab {
         )?;
         let mut value = exact.map(|exact| exact.value);
         if value.is_none() && game.has_values() {
-            value = match self.within(Some(request.timeout)).valuate(game, &start, false, &mut None)
-            {
+            let start = Start { game: game.clone(), line: Line::new(start) };
+            value = match self.within(Some(request.timeout)).valuate(&start, false, &mut None) {
                 Err(Error::Limit(_)) => None,
                 solved => solved?.proven.value,
             };

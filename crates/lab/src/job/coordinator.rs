@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use plyscope_core::{Error, Event, Monitor, Result};
+use plyscope_store::Owner;
 
 use super::folder::Job;
 use super::ledger::{Ledger, Shard};
@@ -22,6 +23,7 @@ pub(super) struct Coordinator {
     ledger: Ledger,
     /// The CPU time that opening the job took.
     opening: Duration,
+    owner: Owner,
 }
 
 /// Adds rounds to a ledger, and charges its own time to them.
@@ -37,7 +39,10 @@ impl Coordinator {
     pub(super) fn new(job: Job, lab: &Lab) -> Result<Self> {
         let started = ThreadTime::now();
         let (work, ledger) = (Manifest::open(&job, lab)?, job.load(&lab.monitor)?);
-        Ok(Self { job, work, ledger, opening: started.elapsed() })
+        // Version 1 states no method, and left no notes on the output of a job that it finished.
+        let is_unnoted = job.work()["method"].is_null() && ledger.is_finished();
+        let owner = if is_unnoted { Owner::Unnoted } else { Owner::Run }("job".into());
+        Ok(Self { job, work, ledger, opening: started.elapsed(), owner })
     }
 
     pub(super) fn merge(mut self, monitor: &Monitor) -> Result<JobStatus> {
@@ -81,6 +86,7 @@ impl Coordinator {
             |&cores: &u32| Projection { cores, seconds: projected_seconds(ledger, cores as usize) };
         let (finished, projections) = (ledger.is_finished(), cores.iter().map(project).collect());
         Ok(JobStatus {
+            folder: crate::target::shown(self.job.folder()),
             finished,
             known,
             rounds,
@@ -96,7 +102,7 @@ impl Coordinator {
     }
 
     fn planner(&mut self, threads: usize) -> Planner<'_> {
-        let Self { job, work, ledger, opening } = self;
+        let Self { job, work, ledger, opening, .. } = self;
         Planner { job, work: &**work, ledger, threads, uncharged: *opening }
     }
 
@@ -104,7 +110,7 @@ impl Coordinator {
     fn publish(&self, monitor: &Monitor) -> Result<JobStatus> {
         self.job.publish_pending(&self.ledger, monitor)?;
         let output = self.job.folder().join("output");
-        let conclude = || self.work.conclude(&self.ledger, &output, monitor);
+        let conclude = || self.work.conclude(&self.ledger, &output, self.owner.clone(), monitor);
         let result = self.ledger.is_finished().then(conclude).transpose()?;
         Ok(JobStatus { result, ..self.status(&[])? })
     }

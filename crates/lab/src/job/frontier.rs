@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Answer, Test};
 use super::need::{Question, most_needed};
 use super::tree::{Edge, ROOT, Tree, threshold_across};
+use crate::Split;
 
 /// After this many thresholds the next ones halve the range, as stepping is getting nowhere.
 const STEPPED_THRESHOLDS: usize = 12;
@@ -22,21 +23,6 @@ const FIRST_BUDGETS: u64 = 64_000_000;
 const HASTE: u64 = 4;
 /// Below this, setting up a shard's tables would be much of its time.
 const LEAST_BUDGET: u64 = 1_000_000;
-
-/// How a solve is split.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Split {
-    /// The fewest plies from the root at which a shard searches.
-    pub depth: u32,
-    /// How many shards to keep running, at the risk of needless ones. 1 gives the order of a single
-    /// search.
-    pub width: usize,
-    /// Thresholds to settle first, for bounds early in a long run.
-    pub first_thresholds: Vec<Score>,
-    /// The nodes after which a shard gives up and is split. By default they grow with the job.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard_nodes: Option<u64>,
-}
 
 /// Where a solve stands.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -15,35 +15,24 @@ mod tests;
 mod tree;
 mod work;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
-use plyscope_catalog::{AnyGame, Inputs};
-use plyscope_core::{Error, Game, Result};
+use plyscope_catalog::foreign::guard;
+use plyscope_core::{Error, Result};
 use plyscope_store::{decode, encode};
 use serde::Serialize;
 
 use self::coordinator::Coordinator;
 use self::folder::Job;
-pub use self::frontier::Split;
 use self::work::Manifest;
-use crate::{Lab, Play, Played, Proven, Setup, StudyResults};
-
-/// The work of a job. Each shard of a solve or a study gets the lab's memory.
-#[derive(Clone, Debug)]
-pub enum NewJob {
-    /// An exact solve.
-    Solve(Setup, Split),
-    /// A run of self-play, with this many games in each shard.
-    SelfPlay(Play, u64),
-    /// A study file.
-    Study(PathBuf),
-}
+use crate::{Lab, NewJob, Played, Proven, Split, StudyResults};
 
 /// Where a job stands.
 #[derive(Serialize)]
 #[non_exhaustive]
 pub struct JobStatus {
+    /// Where it is.
+    pub folder: String,
     /// Whether nothing is left to plan or to run.
     pub finished: bool,
     /// What is known so far.
@@ -136,14 +125,17 @@ impl Lab {
             NewJob::Solve(_, Split { depth: 0 | 41.., .. }) => {
                 Err(Error::invalid("a solve's shards start 1 to 40 plies down"))
             }
-            NewJob::Solve(setup, split) => solve::manifest(setup, split, self.resources.memory),
+            NewJob::Solve(_, Split { shard_nodes: Some(0), .. }) | NewJob::SelfPlay(_, 0) => {
+                Err(Error::invalid("a shard needs at least one node or game"))
+            }
+            NewJob::Solve(setup, split) => solve::manifest(self, setup, split),
             NewJob::SelfPlay(request, shard_games) => {
                 selfplay::manifest(self, request, *shard_games)
             }
             NewJob::Study(file) => study::manifest(self, file),
         }?;
         let job = Job::create(folder, &encode(&manifest)?)?;
-        if decode::<Manifest>(job.work())?.kind != manifest.kind {
+        if encode(&decode::<Manifest>(job.work())?.kind)? != encode(&manifest.kind)? {
             return Err(Error::invalid(format!("{} holds another job", folder.display())));
         }
         Coordinator::new(job, self)?.status(&[])
@@ -151,13 +143,8 @@ impl Lab {
 
     /// Runs shards on the pool's threads, until the job is finished or stopped. With
     /// `shares_table`, those of a solve run one at a time on all threads, with one table.
-    pub fn run_job(
-        &self,
-        folder: &Path,
-        timeout: Option<Duration>,
-        shares_table: bool,
-    ) -> Result<JobStatus> {
-        Coordinator::new(Job::open(folder)?, self)?.run(shares_table, &self.monitor.part(timeout))
+    pub fn run_job(&self, folder: &Path, shares_table: bool) -> Result<JobStatus> {
+        Coordinator::new(Job::open(folder)?, self)?.run(shares_table, &self.monitor)
     }
 
     /// Takes in the results, then plans more shards or writes the output.
@@ -167,6 +154,9 @@ impl Lab {
 
     /// Changes nothing, and projects the job's time on each number of `cores`.
     pub fn job_status(&self, folder: &Path, cores: &[u32]) -> Result<JobStatus> {
+        if cores.contains(&0) {
+            return Err(Error::invalid("a projection needs at least one core"));
+        }
         Coordinator::new(Job::open(folder)?, self)?.status(cores)
     }
 
@@ -184,14 +174,7 @@ impl Lab {
 
 /// Runs a shard on one thread, so that its time is that of one core.
 fn alone<T: Send>(shard: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    crate::thread_pool(1)?.install(shard)
-}
-
-/// All that another machine needs to open the game.
-fn portable(game: &AnyGame) -> Result<(String, Inputs)> {
-    let cause = "was not opened from a spec, so a job's workers could not open it";
-    let spec = game.spec().ok_or_else(|| Error::invalid(format!("{} {cause}", game.name())))?;
-    Ok((spec.into(), game.provenance().inputs.clone()))
+    crate::thread_pool(1)?.install(|| guard(shard))
 }
 
 fn unplanned() -> Error {

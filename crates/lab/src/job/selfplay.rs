@@ -6,19 +6,20 @@ use std::path::Path;
 use plyscope_catalog::{AnyGame, Inputs};
 use plyscope_core::{Error, Game, Monitor, Result};
 use plyscope_play::{Batch, MAX_GAMES, METHOD, SelfPlay, Settings};
-use plyscope_store::{decode, encode};
+use plyscope_store::{Owner, decode, encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ledger::Ledger;
 use super::work::{Kind, Manifest, Method, NewRound, Work, all_at_once};
-use super::{JobResult, Known, portable};
+use super::{JobResult, Known};
+use crate::request::portable;
 use crate::selfplay::Files;
 use crate::{Lab, Play, Played};
 
 const MAX_SHARDS: u64 = 100_000;
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Stored {
     game: String,
     inputs: Inputs,
@@ -36,13 +37,14 @@ pub(super) struct Run {
 }
 
 pub(super) fn manifest(lab: &Lab, request: &Play, shard_games: u64) -> Result<Manifest> {
-    let (game, games) = (&request.setup.game, request.games);
+    let start = lab.start(&request.setup)?;
+    let (game, games) = (&start.game, request.games);
     if !(1..=MAX_GAMES.min(MAX_SHARDS.saturating_mul(shard_games))).contains(&games) {
         return Err(Error::limit(format!(
             "a job plays 1 to {MAX_GAMES} games, in at most {MAX_SHARDS} shards"
         )));
     }
-    let (settings, (spec, inputs)) = (request.settings(true)?, portable(game)?);
+    let (settings, (spec, inputs)) = (request.settings(&start, true), portable(game)?);
     game.self_play_within(&settings, &lab.resources, &lab.monitor)?;
     let kind = Kind::Selfplay(Stored { game: spec, inputs, settings, games, shard_games });
     Ok(Manifest { kind, method: Some(Method::new(METHOD, [game])?) })
@@ -82,7 +84,13 @@ impl Work for Run {
         ))
     }
 
-    fn conclude(&self, ledger: &Ledger, output: &Path, monitor: &Monitor) -> Result<JobResult> {
+    fn conclude(
+        &self,
+        ledger: &Ledger,
+        output: &Path,
+        owner: Owner,
+        monitor: &Monitor,
+    ) -> Result<JobResult> {
         let mut records = Vec::new();
         for result in ledger.results() {
             records.extend(decode::<Batch>(&result.answer)?.into_records());
@@ -90,7 +98,8 @@ impl Work for Run {
         let batch =
             self.self_play.gather(0..self.stored.games, records, self.is_same_method, monitor)?;
         let played = Played::new(&self.game, batch);
-        Files::claim(output, &self.game, self.self_play.run(), true)?.write(&played)?;
+        let is_unnoted = matches!(owner, Owner::Unnoted(_));
+        Files::claim(output, &self.game, self.self_play.run(), is_unnoted)?.write(&played)?;
         Ok(JobResult::SelfPlay(Box::new(played)))
     }
 }

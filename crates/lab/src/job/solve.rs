@@ -15,26 +15,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::attempt::{Attempt, Test};
-use super::frontier::{Frontier, Split, Stage};
+use super::frontier::{Frontier, Stage};
 use super::ledger::{Ledger, Shard};
 use super::work::{Kind, Manifest, Method, NewRound, Work};
-use super::{JobResult, Known, portable, unplanned};
-use crate::{Lab, METHOD, Setup};
+use super::{JobResult, Known, unplanned};
+use crate::request::portable;
+use crate::{Lab, METHOD, Setup, Source, Split, Start};
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Stored {
-    setup: StoredSetup,
+    setup: Setup,
     inputs: Inputs,
     memory: usize,
     #[serde(rename = "shape")]
     split: Split,
-}
-
-#[derive(Serialize, Deserialize, PartialEq)]
-struct StoredSetup {
-    game: String,
-    position: Option<String>,
-    moves: Option<String>,
 }
 
 pub(super) struct Solve {
@@ -58,26 +52,28 @@ struct Planning {
     answers: usize,
 }
 
-pub(super) fn manifest(setup: &Setup, split: &Split, memory: usize) -> Result<Manifest> {
-    let Setup { game, position, moves } = setup.in_notation()?;
-    game.require_solver()?;
-    let ((spec, inputs), split) =
-        (portable(&game)?, Split { width: split.width.max(1), ..split.clone() });
+pub(super) fn manifest(lab: &Lab, setup: &Setup, split: &Split) -> Result<Manifest> {
+    let start = lab.start(setup)?;
+    start.game.require_solver()?;
+    start.without_history()?;
+    let (spec, inputs) = portable(&start.game)?;
     let kind = Kind::Solve(Stored {
-        setup: StoredSetup { game: spec, position, moves },
+        setup: Setup { game: Source::Spec(spec), ..setup.in_notation(&start) },
         inputs,
-        memory,
-        split,
+        memory: lab.resources.memory,
+        split: Split { width: split.width.max(1), ..split.clone() },
     });
-    Ok(Manifest { kind, method: Some(Method::new(METHOD, [&game])?) })
+    Ok(Manifest { kind, method: Some(Method::new(METHOD, [&start.game])?) })
 }
 
 impl Stored {
     pub(super) fn open(self, lab: &Lab, method: Option<&Method>) -> Result<Solve> {
-        let Self { setup: StoredSetup { game, position, moves }, inputs, memory, split } = self;
-        let game = lab.catalog.open_with_inputs(&game, &inputs)?;
+        let Self { setup, inputs: files, memory, split } = self;
+        let Source::Spec(spec) = setup.game else { return Err(unplanned()) };
+        let Start { game, line } =
+            lab.start(&Setup { game: Source::Kept { spec, files }, ..setup })?;
         Method::new(METHOD, [&game])?.check(method)?;
-        let root = Setup { game: game.clone(), position, moves }.line()?.last().clone();
+        let root = line.last().clone();
         let resources = Resources::new(memory).with_cache_dir(lab.resources.cache_dir.clone());
         let (planning, shared, is_solved) = Default::default();
         Ok(Solve { game, root, resources, split, planning, shared, is_solved })
@@ -161,7 +157,13 @@ impl Work for Solve {
         Ok((known, format!("{}: {title} {bounds}", self.game.name())))
     }
 
-    fn conclude(&self, ledger: &Ledger, output: &Path, _: &Monitor) -> Result<JobResult> {
+    fn conclude(
+        &self,
+        ledger: &Ledger,
+        output: &Path,
+        owner: Owner,
+        _: &Monitor,
+    ) -> Result<JobResult> {
         let stage = last_stage(ledger)?.ok_or_else(unplanned)?;
         let mut table = Table::new(["game", "position", "value", "best_move"]);
         table.push(row![
@@ -170,8 +172,7 @@ impl Work for Solve {
             stage.lower,
             stage.best_move.clone()
         ]);
-        Output::claim(output.join("result.csv"), Owner::Resumed("job".into()))?
-            .write(table.csv())?;
+        Output::claim(output.join("result.csv"), owner)?.write(table.csv())?;
         Ok(JobResult::Solve { proven: stage.bounds().into(), best_move: stage.best_move })
     }
 }

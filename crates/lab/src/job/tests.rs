@@ -8,8 +8,9 @@ use plyscope_core::{Game, Monitor, play_moves};
 use plyscope_solvers::{Bounds, Resources, Solver, minimax};
 
 use super::attempt::{Answer, Attempt, Opening, Test, follow};
-use super::frontier::{Frontier, Split};
+use super::frontier::Frontier;
 use super::tree::Tree;
+use crate::Split;
 
 fn solver(game: &AnyGame) -> Solver<AnyGame> {
     game.solver(&game.start(), &Resources::new(1 << 20), &Monitor::default()).unwrap()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Monitor, Result};
-use plyscope_store::{Revision, decode, encode};
+use plyscope_store::{Owner, Revision, decode, encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -22,7 +22,7 @@ pub(super) struct Manifest {
     pub(super) method: Option<Method>,
 }
 
-#[derive(Serialize, Deserialize, PartialEq)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Kind {
     Solve(solve::Stored),
@@ -102,6 +102,12 @@ pub(super) trait Work: Send + Sync {
     /// What is known so far, and a line that says it.
     fn progress(&self, ledger: &Ledger) -> Result<(Known, String)>;
 
-    /// Writes a finished job's files into `output`.
-    fn conclude(&self, ledger: &Ledger, output: &Path, monitor: &Monitor) -> Result<JobResult>;
+    /// Writes a finished job's files into `output`, which `owner` may replace.
+    fn conclude(
+        &self,
+        ledger: &Ledger,
+        output: &Path,
+        owner: Owner,
+        monitor: &Monitor,
+    ) -> Result<JobResult>;
 }

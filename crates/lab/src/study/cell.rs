@@ -1,57 +1,70 @@
 //! One cell of a study: what is asked, and what came of it.
 
+use std::path::Path;
 use std::time::Duration;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Result, Score};
-use plyscope_play::Strategy;
 use plyscope_solvers::Bounds;
+use plyscope_store::{Store, encode};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{Lab, Play, Proven, Reading, Setup};
+use crate::request::{Enumerate, Play, Request, Setup, Solve, Source};
+use crate::{Answer, Lab, Proven, Reading};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A request, as a study makes it and as a job's shard stores it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cell {
-    /// The game's spec.
-    pub(crate) game: String,
+    pub(crate) spec: String,
+    pub(crate) request: Request,
     pub(crate) timeout: Option<Duration>,
-    pub(super) position: Option<String>,
-    pub(super) moves: String,
-    pub(crate) task: Task,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Task {
-    Solve,
-    Analyze,
-    Exact {
-        max_positions: usize,
-    },
-    SelfPlay {
-        games: u64,
-        /// `None` for the game's usual player.
-        player: Option<Strategy>,
-        challenger: Option<Strategy>,
-        seed: u64,
-        max_plies: Option<u32>,
-    },
-}
+impl Cell {
+    pub(crate) fn setup(&self) -> Setup {
+        self.clone().setup_mut().clone()
+    }
 
-impl Task {
-    /// The task with its player named.
-    pub(super) fn on(&self, game: &AnyGame) -> Self {
-        let mut task = self.clone();
-        if let Self::SelfPlay { player, .. } = &mut task {
-            player.get_or_insert_with(|| game.own_players().usual.clone());
+    fn setup_mut(&mut self) -> &mut Setup {
+        match &mut self.request {
+            Request::Solve(Solve { setup, .. })
+            | Request::Analyze(Solve { setup, .. })
+            | Request::Exact(Enumerate { setup, .. })
+            | Request::Selfplay(Play { setup, .. }) => setup,
+            other => unreachable!("no study asks {other:?}"),
         }
-        task
     }
 
-    /// The revision of the method that does it.
-    pub(crate) fn method(&self) -> u32 {
-        if let Self::SelfPlay { .. } = self { plyscope_play::METHOD } else { crate::METHOD }
+    /// The same with its player named, as the usual one may change from release to release.
+    pub(crate) fn with_player(&self, game: &AnyGame) -> Self {
+        let mut cell = self.clone();
+        if let Request::Selfplay(play) = &mut cell.request {
+            play.player.get_or_insert_with(|| game.own_players().usual.clone());
+        }
+        cell
     }
+
+    /// The revision of the method that answers it.
+    pub(crate) fn method(&self) -> u32 {
+        if let Request::Selfplay(_) = self.request { plyscope_play::METHOD } else { crate::METHOD }
+    }
+
+    /// Where its result is kept. That is known by all that decides it, so a study may be widened or
+    /// reordered, and a changed graph is never given an old answer.
+    pub(super) fn store(&self, folder: &Path, game: &AnyGame) -> Result<Store> {
+        let mut cell = self.clone();
+        cell.setup_mut().game = "".into();
+        let question = crate::cache::question(game, without_unset(encode(&cell.request)?))?;
+        Ok(Store::in_folder(folder, "study-cell", &question))
+    }
+}
+
+/// Leaves out the options that are off, so that a new option changes no digest.
+fn without_unset(json: Value) -> Value {
+    let Value::Object(fields) = json else { return json };
+    let set = fields.into_iter().filter(|(_, field)| !field.is_null() && *field != false);
+    set.map(|(name, field)| (name, without_unset(field))).collect()
 }
 
 /// [`Bounds`] as they are stored: the lower, then the upper.
@@ -78,10 +91,13 @@ pub(crate) enum CellResult {
         value: KeptBounds,
         best_move: Option<String>,
         game_over: bool,
+        /// Why more time would not narrow the bounds, or what makes a draw hold.
+        reason: Option<String>,
     },
     Analyzed {
         value: KeptBounds,
         moves: Vec<(String, KeptBounds)>,
+        reason: Option<String>,
     },
     Measured(Vec<Reading>),
     Played {
@@ -89,7 +105,7 @@ pub(crate) enum CellResult {
         decided: u64,
         measures: Vec<Reading>,
     },
-    /// Nothing is known. The games of self-play that had ended would be a biased sample, the short ones.
+    /// Nothing is known, or not from as many games as the study states.
     Stopped,
 }
 
@@ -107,11 +123,19 @@ impl CellResult {
         if let Self::Refused(cause) = self { Some(cause) } else { None }
     }
 
+    pub(super) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Solved { reason, .. } | Self::Analyzed { reason, .. } => reason.as_deref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn status(&self) -> &'static str {
         match self {
             Self::NotRun => "not-run",
             Self::Refused(_) => "refused",
             _ if self.is_finished() => "finished",
+            _ if self.reason().is_some() => "undecided",
             _ => "stopped",
         }
     }
@@ -123,7 +147,7 @@ impl CellResult {
         };
         match (&mut self, earlier) {
             (Self::Solved { value, .. }, Self::Solved { value: old, .. }) => narrow(value, old)?,
-            (Self::Analyzed { value, moves }, Self::Analyzed { moves: old, .. }) => {
+            (Self::Analyzed { value, moves, .. }, Self::Analyzed { moves: old, .. }) => {
                 moves.iter_mut().zip(old).try_for_each(|((_, own), (_, old))| narrow(own, old))?;
                 let best = moves
                     .iter()
@@ -138,61 +162,32 @@ impl CellResult {
 }
 
 impl Lab {
-    /// Does the cell's task on `game`, which its spec has opened, within its time limit.
+    /// Asks the cell's request of `game`, which its spec has opened, within its time limit.
     pub(crate) fn run_cell(&self, cell: &Cell, game: &AnyGame) -> Result<CellResult> {
-        let (position, moves) = (cell.position.clone(), Some(cell.moves.clone()));
-        match self
-            .within(cell.timeout)
-            .attempt(&cell.task, Setup { game: game.clone(), position, moves })
-        {
-            Err(Error::Invalid(cause) | Error::Limit(cause)) => Ok(CellResult::Refused(cause)),
-            Err(Error::Stopped) => Ok(CellResult::Stopped),
-            result => result,
-        }
-    }
-
-    fn attempt(&self, task: &Task, setup: Setup) -> Result<CellResult> {
-        let (game, line) = (&setup.game, setup.line()?);
-        match task.clone() {
-            Task::Solve | Task::Analyze => {
-                let found = self.valuate(game, line.last(), *task == Task::Analyze, &mut None)?;
-                let value = KeptBounds::new(found.proven);
+        let mut cell = cell.clone();
+        cell.setup_mut().game = Source::Open(game.clone());
+        Ok(match self.within(cell.timeout).ask(&cell.request) {
+            Ok(Answer::Valuation(found)) => {
+                let remark = found.best_play.and_then(|play| play.remark).map(String::from);
+                let (value, reason) = (KeptBounds::new(found.proven), found.reason.or(remark));
+                let (best_move, game_over) = (found.best_move, found.finished);
                 let Some(moves) = found.moves else {
-                    return Ok(CellResult::Solved {
-                        value,
-                        best_move: found.best_move,
-                        game_over: found.finished,
-                    });
+                    return Ok(CellResult::Solved { value, best_move, game_over, reason });
                 };
-                let moves = moves.into_iter().map(|own| (own.name, KeptBounds::new(own.proven)));
-                Ok(CellResult::Analyzed { value, moves: moves.collect() })
+                let moves =
+                    moves.into_iter().map(|entry| (entry.name, KeptBounds::new(entry.proven)));
+                CellResult::Analyzed { value, moves: moves.collect(), reason }
             }
-            Task::Exact { max_positions } => {
-                game.require_solver()?;
-                let exact = game.exact_measures(
-                    line.last(),
-                    max_positions,
-                    self.resources.memory,
-                    &self.monitor,
-                )?;
-                let exact = exact.ok_or_else(|| {
-                    Error::limit("its positions are past max-positions or --memory")
-                })?;
-                let whole = [("value", exact.value.into()), ("positions", exact.positions as f64)];
-                let whole =
-                    whole.map(|(name, value)| Reading { name: name.into(), value, interval: None });
-                Ok(CellResult::Measured([whole.into(), Reading::of_optimal_lines(&exact)].concat()))
-            }
-            Task::SelfPlay { games, player, challenger, seed, max_plies } => {
-                let usual = Play::new(setup);
-                let max_plies = max_plies.unwrap_or(usual.max_plies);
-                let summary = self
-                    .self_play(&Play { games, player, challenger, seed, max_plies, ..usual })?
-                    .summary;
+            Ok(Answer::Exact(readings)) => CellResult::Measured(readings),
+            Ok(Answer::Played(played)) if !played.stopped => {
+                let summary = played.summary;
                 let measures =
                     summary.measures().into_iter().filter_map(Reading::sampled).collect();
-                Ok(CellResult::Played { games: summary.games, decided: summary.decided, measures })
+                CellResult::Played { games: summary.games, decided: summary.decided, measures }
             }
-        }
+            Ok(_) | Err(Error::Stopped) => CellResult::Stopped,
+            Err(Error::Invalid(cause) | Error::Limit(cause)) => CellResult::Refused(cause),
+            Err(error) => return Err(error),
+        })
     }
 }

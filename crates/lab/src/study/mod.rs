@@ -2,7 +2,6 @@
 
 mod cell;
 mod figure;
-mod kept;
 mod parameter;
 mod plan;
 mod published;
@@ -13,17 +12,16 @@ mod tests;
 use std::path::Path;
 
 use plyscope_core::{Error, Result};
-use plyscope_report::{Figure, Style, Table};
-use plyscope_store::Owner;
+use plyscope_report::{Figure, Table};
+use plyscope_store::{Owner, encode};
 use serde::Serialize;
 
 pub(crate) use self::cell::{Cell, CellResult};
-use self::kept::Kept;
 pub(crate) use self::plan::Plan;
 pub(crate) use self::results::Files;
-use crate::Lab;
 use crate::target::shown;
 use crate::verdict::Verdicts;
+use crate::{Lab, older, request};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 const CELLS: &str = "cells";
@@ -40,6 +38,8 @@ pub struct StudyResults {
     pub kept: usize,
     /// How many were stopped or not begun.
     pub unfinished: usize,
+    /// How many have only bounds, for the reason in their row.
+    pub undecided: usize,
     /// How many name no game or position.
     pub refused: usize,
     /// Where its files are.
@@ -71,10 +71,11 @@ impl StudyResults {
 }
 
 impl Lab {
-    /// Runs the study in `file`. Its results go to `out`, or else to `NAME-results` beside
-    /// `NAME.toml`, and the cells that are finished there are not run again. `style` overrides the
-    /// file's own.
-    pub fn study(&self, file: &Path, out: Option<&Path>, style: &Style) -> Result<StudyResults> {
+    /// Runs a study. The cells that are finished in its folder are not run again.
+    pub fn study(
+        &self,
+        request::Study { file, out, style }: &request::Study,
+    ) -> Result<StudyResults> {
         let text = plyscope_store::read_text(file, MAX_FILE_BYTES)?;
         let mut plan = Plan::parse(&text).map_err(|error| error.at(file.display()))?;
         plan.load_published(file)?;
@@ -82,13 +83,13 @@ impl Lab {
         plan.style = style.clone().or(plan.style);
         let mut name = file.file_stem().unwrap_or_default().to_owned();
         name.push("-results");
-        let folder = out.map_or_else(|| file.with_file_name(name), Path::to_owned);
+        let folder = out.clone().unwrap_or_else(|| file.with_file_name(name));
         plyscope_store::check_folder(&folder)?;
         let files = Files::claim(&folder, owner(file, &folder), &plan)?;
 
         let (mut results, mut kept) = (Vec::new(), 0);
         for (index, cell) in plan.cells.iter().enumerate() {
-            self.stage(&format!("cell {} of {}, {}", index + 1, plan.cells.len(), cell.game));
+            self.stage(&format!("cell {} of {}, {}", index + 1, plan.cells.len(), cell.spec));
             let (result, was_finished) = self.resume_cell(cell, &folder.join(CELLS), &files)?;
             results.push(result);
             kept += usize::from(was_finished);
@@ -120,13 +121,15 @@ impl Lab {
         let rows = results::rows(plan, results);
         let finished = results.iter().filter(|result| result.is_finished()).count();
         let refused = results.iter().filter_map(CellResult::refusal).count();
+        let undecided = results.iter().filter(|result| result.status() == "undecided").count();
         let verdicts = plan.published.as_ref().map(|published| published.judge(plan, results));
         let more = published::FILES.into_iter().filter(|_| verdicts.is_some());
         let study = StudyResults {
             cells: results.len(),
             finished,
             kept: 0,
-            unfinished: results.len() - finished - refused,
+            unfinished: results.len() - finished - refused - undecided,
+            undecided,
             refused,
             folder: shown(folder),
             files: results::FILES.into_iter().chain(more).collect(),
@@ -142,20 +145,24 @@ impl Lab {
     /// A cell's result, and whether an earlier run had finished it. After a stop nothing more is
     /// computed, but what earlier runs kept is still gathered.
     fn resume_cell(&self, cell: &Cell, folder: &Path, files: &Files) -> Result<(CellResult, bool)> {
-        let game = match self.open(&cell.game) {
+        let game = match self.open(&cell.spec) {
             Ok(game) => game,
             Err(error) => return Ok((CellResult::Refused(error.to_string()), false)),
         };
         files.check_inputs(&game)?;
-        let kept = Kept::new(folder, cell, &game)?;
-        let earlier = kept.read(&self.monitor)?;
+        let cell = &cell.with_player(&game);
+        let kept = cell.store(folder, &game)?;
+        let earlier = match kept.last(&self.monitor)? {
+            Some(earlier) => earlier,
+            None => older::cell_result(folder, cell, &game)?.unwrap_or(CellResult::NotRun),
+        };
         if earlier.is_finished() || self.monitor.is_stopped() {
             let was_finished = earlier.is_finished();
             return Ok((earlier, was_finished));
         }
         let result = self.run_cell(cell, &game)?.and(&earlier)?;
         if result.refusal().is_none() {
-            kept.write(&result)?;
+            kept.write(encode(&result)?)?;
         }
         Ok((result, false))
     }
@@ -166,10 +173,5 @@ fn owner(file: &Path, folder: &Path) -> Owner {
     let [file, folder] = [file, folder].map(|path| path.canonicalize().unwrap_or(path.into()));
     let shared = folder.ancestors().find_map(|above| file.strip_prefix(above).ok());
     let run = format!("study {}", shared.unwrap_or(&file).display());
-    // Version 1 left no notes, but its cells and its table are unmistakable.
-    let table =
-        plyscope_store::read_text(&folder.join(results::FILES[0]), u64::MAX).unwrap_or_default();
-    let is_ours = folder.join(CELLS).is_dir()
-        && table.lines().take(1).any(|header| header.contains(",spec,status,"));
-    if is_ours { Owner::Resumed(run) } else { Owner::Run(run) }
+    if older::has_first_cells(&folder.join(CELLS)) { Owner::Unnoted(run) } else { Owner::Run(run) }
 }

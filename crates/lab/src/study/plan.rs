@@ -8,11 +8,11 @@ use plyscope_report::Style;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::cell::{Cell, Task};
+use super::cell::Cell;
 use super::parameter::{self, Filler, MAX_CELLS, Parameter};
 use super::published::{self, Published};
 use super::results;
-use crate::parse_duration;
+use crate::request::{Enumerate, Play, Request, Setup, Solve, parse_duration};
 
 const VERSION: &str = "1";
 const MAX_PARAMETERS: usize = 16;
@@ -79,7 +79,7 @@ impl TryFrom<Value> for Text {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Plan {
     /// Every combination of the parameters, the last of which changes fastest.
     pub(crate) cells: Vec<Cell>,
@@ -113,7 +113,7 @@ impl Plan {
         }
         let cell = |index| read_cell(&file, Filler::new(&parameters, index));
         let cells: Vec<Cell> = (0..count).map(cell).collect::<Result<_>>()?;
-        let task = &cells[0].task;
+        let task = &cells[0].request;
         if let Some(column) = results::columns(task)
             .iter()
             .find(|&name| parameters.iter().any(|own| own.is_named(name)))
@@ -127,7 +127,9 @@ impl Plan {
         let names: Vec<&str> = parameters.iter().map(|parameter| &*parameter.name).collect();
         let measures = results::measures(task);
         let measure = measures[choice("figure.measure", measure, measures)?.unwrap_or(0)];
-        if measure == "challenger_gain" && matches!(task, Task::SelfPlay { challenger: None, .. }) {
+        if measure == "challenger_gain"
+            && matches!(task, Request::Selfplay(Play { challenger: None, .. }))
+        {
             return Err(Error::invalid("challenger_gain needs a challenger under [selfplay]"));
         }
         let title =
@@ -200,42 +202,45 @@ fn read_parameters(table: &Table) -> Result<Vec<Parameter>> {
 fn read_cell(file: &File, mut filler: Filler<'_>) -> Result<Cell> {
     let (fill, no_keys) = (&mut filler, SelfPlayKeys::default());
     let self_play = file.selfplay.as_ref().unwrap_or(&no_keys);
-    let task = match choice("task", &file.task, &["solve", "analyze", "exact", "selfplay"])? {
-        Some(3) => read_self_play(self_play, fill)?,
+    let spec: String = filled("game", &file.game, fill)?.ok_or_else(|| {
+        Error::invalid("a study needs a first line such as game = \"hex:{n}x{n}\"")
+    })?;
+    let setup = Setup {
+        game: spec.as_str().into(),
+        position: filled("position", &file.position, fill)?,
+        moves: filled("moves", &file.moves, fill)?.filter(|moves: &String| !moves.is_empty()),
+    };
+    let request = match choice("task", &file.task, &["solve", "analyze", "exact", "selfplay"])? {
+        Some(3) => Request::Selfplay(read_self_play(self_play, Play::new(setup), fill)?),
         _ if *self_play != no_keys => {
             return Err(Error::invalid("[selfplay] needs task = \"selfplay\""));
         }
-        Some(2) => Task::Exact {
-            max_positions: filled("max-positions", &file.max_positions, fill)?.unwrap_or(2_000_000),
-        },
-        Some(1) => Task::Analyze,
-        _ => Task::Solve,
+        Some(2) => {
+            let most = filled("max-positions", &file.max_positions, fill)?;
+            let max_positions = most.unwrap_or(Enumerate::default().max_positions);
+            Request::Exact(Enumerate { setup, max_positions })
+        }
+        Some(1) => Request::Analyze(Solve::new(setup)),
+        _ => Request::Solve(Solve::new(setup)),
     };
-    let timeout =
-        filled::<String>("timeout", &file.timeout, fill)?.map(|text| parse_duration(&text));
-    let cell = Cell {
-        game: filled("game", &file.game, fill)?.ok_or_else(|| {
-            Error::invalid("a study needs a first line such as game = \"hex:{n}x{n}\"")
-        })?,
-        timeout: timeout.transpose().map_err(|error| error.at("timeout"))?,
-        position: filled("position", &file.position, fill)?,
-        moves: filled("moves", &file.moves, fill)?.unwrap_or_default(),
-        task,
-    };
+    let timeout = filled::<String>("timeout", &file.timeout, fill)?;
+    let timeout = timeout.map(|text| parse_duration(&text).map_err(|error| error.at("timeout")));
+    let cell = Cell { spec, request, timeout: timeout.transpose()? };
     filler.finish().map(|()| cell)
 }
 
-fn read_self_play(keys: &SelfPlayKeys, fill: &mut Filler<'_>) -> Result<Task> {
+fn read_self_play(keys: &SelfPlayKeys, usual: Play, fill: &mut Filler<'_>) -> Result<Play> {
     if keys.depth.is_some() && keys.player.is_some() {
         return Err(Error::invalid("[selfplay] takes depth or player, not both"));
     }
     let depth = filled("selfplay.depth", &keys.depth, fill)?;
-    Ok(Task::SelfPlay {
-        games: filled("selfplay.games", &keys.games, fill)?.unwrap_or(100),
+    Ok(Play {
+        games: filled("selfplay.games", &keys.games, fill)?.unwrap_or(usual.games),
         player: filled("selfplay.player", &keys.player, fill)?.or(depth.map(Strategy::Depth)),
         challenger: filled("selfplay.challenger", &keys.challenger, fill)?,
-        seed: filled("selfplay.seed", &keys.seed, fill)?.unwrap_or(1),
-        max_plies: filled("selfplay.max-plies", &keys.max_plies, fill)?,
+        seed: filled("selfplay.seed", &keys.seed, fill)?.unwrap_or(usual.seed),
+        max_plies: filled("selfplay.max-plies", &keys.max_plies, fill)?.unwrap_or(usual.max_plies),
+        ..usual
     })
 }
 

@@ -10,11 +10,11 @@ use plyscope_formats::rows::{Header, Row, Table};
 use plyscope_report::{Style, markdown_text};
 use serde::Deserialize;
 
-use super::cell::Task;
 use super::parameter::Parameter;
 use super::results::{self, Mark};
 use super::{CellResult, MAX_FILE_BYTES, Plan};
 use crate::verdict::{Computed, Printed, Verdict, Verdicts};
+use crate::{Play, Request};
 
 pub(super) const FILES: [&str; 4] = ["verdicts.csv", "compared.csv", "compared.tex", "summary.md"];
 /// The words for a value's sign: a loss, a draw and a win for the player to move.
@@ -128,7 +128,7 @@ fn measure_columns(
     header: &Header,
     keys: &[usize],
 ) -> Result<Vec<(usize, &'static str)>> {
-    let known = results::measures(&plan.cells[0].task);
+    let known = results::measures(&plan.cells[0].request);
     let mut columns = Vec::new();
     for (column, heading) in header.headings.iter().enumerate() {
         let is_index = column == 0 && ["", "#"].contains(&&**heading);
@@ -190,7 +190,7 @@ impl Published {
         let mut verdicts = self.verdicts.clone();
         for (row, &(measure, cell)) in verdicts.0.iter_mut().zip(&self.places) {
             if let Some(cell) = cell {
-                let task = &plan.cells[cell].task;
+                let task = &plan.cells[cell].request;
                 self.computed(task, &results[cell], measure, &row.published).judge(row);
             }
         }
@@ -199,7 +199,7 @@ impl Published {
 
     fn computed(
         &self,
-        task: &Task,
+        task: &Request,
         result: &CellResult,
         measure: &str,
         published: &str,
@@ -214,12 +214,12 @@ impl Published {
             {
                 Computed::text(SIGNS[sign_of(low)][0]).note(format!("the value is {label}"))
             }
-            (Task::SelfPlay { games, .. }, Some(value), _) => {
+            (Request::Selfplay(Play { games, .. }), Some(value), _) => {
                 let scale = if SHARES.contains(&measure) { 1.0 } else { value.abs() };
                 let estimate = Computed::estimate(value, span, self.tolerance * scale, decimals);
                 estimate.note(format!("{games} games"))
             }
-            (Task::SelfPlay { games, .. }, None, _) if result.is_finished() => {
+            (Request::Selfplay(Play { games, .. }), None, _) if result.is_finished() => {
                 Computed::inconclusive("").note(format!("none of the {games} games bears on it"))
             }
             (_, Some(value), _) => {
@@ -237,7 +237,7 @@ impl Published {
                     "the mean of the optimal lines, which range from {low:.4} to {high:.4}"
                 ))
             }
-            _ => Computed::not_run(match result.refusal() {
+            _ => Computed::not_run(match result.refusal().or(result.reason()) {
                 Some(cause) => cause.into(),
                 None if span.is_some() => format!("stopped at {label}"),
                 None => format!("the cell is {}, without this measure", result.status()),
@@ -285,7 +285,7 @@ mod tests {
         let mut plan = Plan::parse(&format!("{study}\npublished.file = 'figures.csv'"))?;
         plan.set_published(figures)?;
         let lab = Lab::default();
-        let results = plan.cells.iter().map(|cell| lab.run_cell(cell, &lab.open(&cell.game)?));
+        let results = plan.cells.iter().map(|cell| lab.run_cell(cell, &lab.open(&cell.spec)?));
         let results = results.collect::<Result<Vec<_>>>()?;
         let judged = plan.published.as_ref().unwrap().judge(&plan, &results);
         Ok(judged.0.iter().map(|row| row.verdict.name()).collect())

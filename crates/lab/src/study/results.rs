@@ -8,10 +8,10 @@ use plyscope_report::{Cell, Table, row};
 use plyscope_solvers::Bounds;
 use plyscope_store::{Output, Owner};
 
-use super::cell::{CellResult, KeptBounds, Task};
+use super::cell::{CellResult, KeptBounds};
 use super::parameter::Parameter;
 use super::{Plan, StudyResults, parameter, published};
-use crate::{Lab, Reading};
+use crate::{Lab, Reading, Request};
 
 pub(super) const FILES: [&str; 4] = ["results.csv", "table.tex", "figure.svg", "figure.pdf"];
 const DECIMALS: usize = 6;
@@ -33,24 +33,24 @@ const SELF_PLAY_MEASURES: [&str; 13] = [
 ];
 
 /// What a figure can show. The first is the default.
-pub(super) fn measures(task: &Task) -> &'static [&'static str] {
+pub(super) fn measures(task: &Request) -> &'static [&'static str] {
     match task {
-        Task::Solve => &["value"],
-        Task::Analyze => {
+        Request::Analyze(_) => {
             &["value", "optimal_moves", "optimal_share", "winning_moves", "winning_share"]
         }
-        Task::Exact { .. } => &["P", "sigma", "optimal_length", "positions", "value"],
-        Task::SelfPlay { .. } => &SELF_PLAY_MEASURES,
+        Request::Exact(_) => &["P", "sigma", "optimal_length", "positions", "value"],
+        Request::Selfplay(_) => &SELF_PLAY_MEASURES,
+        _ => &["value"],
     }
 }
 
 /// The tidy table's columns after those of the parameters.
-pub(super) fn columns(task: &Task) -> Vec<String> {
+pub(super) fn columns(task: &Request) -> Vec<String> {
     let own: &[&str] = match task {
-        Task::Solve => &["value", "lower", "upper", "best_move"],
-        Task::Analyze => &["move", "value", "lower", "upper", "optimal"],
-        Task::Exact { .. } => &["measure", "value", "least", "greatest"],
-        Task::SelfPlay { .. } => &["played", "decided", "measure", "value", "low", "high"],
+        Request::Analyze(_) => &["move", "value", "lower", "upper", "optimal"],
+        Request::Exact(_) => &["measure", "value", "least", "greatest"],
+        Request::Selfplay(_) => &["played", "decided", "measure", "value", "low", "high"],
+        _ => &["value", "lower", "upper", "best_move"],
     };
     [&["spec", "status"], own, &["note"]].concat().into_iter().map(String::from).collect()
 }
@@ -62,11 +62,19 @@ impl Files {
     pub(crate) fn claim(folder: &Path, owner: Owner, plan: &Plan) -> Result<Self> {
         // Only the first files can be older than the notes on who wrote them.
         let noted =
-            if let Owner::Resumed(run) = &owner { Owner::Run(run.clone()) } else { owner.clone() };
-        let more = published::FILES.iter().filter(|_| plan.published.is_some());
-        let names = FILES.iter().map(|name| (name, &owner)).chain(more.map(|name| (name, &noted)));
-        let outputs = names.map(|(name, owner)| Output::claim(folder.join(name), owner.clone()));
-        outputs.collect::<Result<_>>().map(Self)
+            if let Owner::Unnoted(run) = &owner { Owner::Run(run.clone()) } else { owner.clone() };
+        let mut files = Vec::new();
+        for name in FILES {
+            files.push(Output::claim(folder.join(name), owner.clone())?);
+        }
+        for path in published::FILES.map(|name| folder.join(name)) {
+            let is_written = plan.published.is_some();
+            files.push(match is_written {
+                true => Output::claim(path, noted.clone())?,
+                false => Output::unclaimed(path, noted.clone()),
+            });
+        }
+        Ok(Self(files))
     }
 
     pub(super) fn check_inputs(&self, game: &AnyGame) -> Result<()> {
@@ -79,21 +87,29 @@ impl Files {
         if let Some((published, verdicts)) = plan.published.as_ref().zip(study.verdicts.as_ref()) {
             let mut texts = self.0[FILES.len()..].iter().zip(published.files(plan, verdicts)?);
             texts.try_for_each(|(output, text)| output.write(text))?;
+        } else {
+            // An earlier run's verdicts would pass for those of these results.
+            for output in &self.0[FILES.len()..] {
+                if !output.remove()? {
+                    lab.warn(&format!("{} is not of this run", output.path().display()));
+                }
+            }
         }
         self.0[2..FILES.len()].iter().try_for_each(|output| lab.save_figure(&study.figure, output))
     }
 }
 
 pub(super) fn tidy(plan: &Plan, results: &[CellResult]) -> Table {
-    let columns = columns(&plan.cells[0].task);
+    let columns = columns(&plan.cells[0].request);
     let names = plan.parameters.iter().map(|parameter| &parameter.name);
     let mut table = Table::new(names.chain(&columns));
     for (index, (cell, result)) in plan.cells.iter().zip(results).enumerate() {
         let labels: Vec<Cell> = plan.labels(index).into_iter().map(Cell::from).collect();
         for findings in findings(result) {
-            let mut cells = [row![&cell.game, result.status()], findings].concat();
+            let mut cells = [row![&cell.spec, result.status()], findings].concat();
             cells.resize(columns.len() - 1, Cell::default());
-            table.push([labels.clone(), cells, row![result.refusal()]].concat());
+            table
+                .push([labels.clone(), cells, row![result.refusal().or(result.reason())]].concat());
         }
     }
     table
@@ -112,10 +128,10 @@ fn findings(result: &CellResult) -> Vec<Vec<Cell>> {
         CellResult::Solved { value, best_move, .. } => {
             vec![[proven(value), row![best_move.as_ref()]].concat()]
         }
-        CellResult::Analyzed { value, moves } if moves.is_empty() => {
+        CellResult::Analyzed { value, moves, .. } if moves.is_empty() => {
             vec![[row![""], proven(value)].concat()]
         }
-        CellResult::Analyzed { value, moves } => {
+        CellResult::Analyzed { value, moves, .. } => {
             let each = |(name, own): &(String, KeptBounds)| {
                 [row![name], proven(own), row![is_optimal(own, value)]].concat()
             };
@@ -147,7 +163,7 @@ fn is_optimal(own: &KeptBounds, best: &KeptBounds) -> Option<bool> {
 pub(super) struct Mark {
     /// `None` unless it is known: a stopped cell has only a span.
     pub(super) value: Option<f64>,
-    /// KeptBounds bounds, or a 95% interval.
+    /// Proven bounds, or a 95% interval.
     pub(super) span: Option<(f64, f64)>,
     pub(super) label: String,
 }
@@ -161,7 +177,7 @@ impl Mark {
                 let bounds @ Bounds { lower, upper } = value.bounds();
                 Self { label: bounds.to_string(), ..Self::between(lower.into(), upper.into(), 0) }
             }
-            CellResult::Analyzed { value, moves } if !moves.is_empty() => {
+            CellResult::Analyzed { value, moves, .. } if !moves.is_empty() => {
                 let is_winning = |own: &KeptBounds| own.bounds().decide(1).map(|bound| bound >= 1);
                 let by_optimal = measure.starts_with("optimal");
                 let test = |own| if by_optimal { is_optimal(own, value) } else { is_winning(own) };

@@ -12,14 +12,14 @@ misere = [false, true]
 "#;
 
 fn specs(text: &str) -> Vec<String> {
-    Plan::parse(text).unwrap().cells.into_iter().map(|cell| cell.game).collect()
+    Plan::parse(text).unwrap().cells.into_iter().map(|cell| cell.spec).collect()
 }
 
 fn run_all(plan: &Plan) -> Vec<CellResult> {
     let lab = Lab::default();
     plan.cells
         .iter()
-        .map(|cell| lab.run_cell(cell, &lab.open(&cell.game).unwrap()).unwrap())
+        .map(|cell| lab.run_cell(cell, &lab.open(&cell.spec).unwrap()).unwrap())
         .collect()
 }
 
@@ -40,10 +40,8 @@ fn cells_are_every_combination_however_the_file_is_typed() {
         ("task = \"analyze\"", "TASK = \"Analyse\""),
         ("{n}", "{ N }"),
     ] {
-        assert_eq!(
-            Plan::parse(&STUDY.replace(from, to)).unwrap().cells,
-            Plan::parse(STUDY).unwrap().cells
-        );
+        let cells = |text: &str| encode(&Plan::parse(text).unwrap().cells).unwrap();
+        assert_eq!(cells(&STUDY.replace(from, to)), cells(STUDY));
     }
     assert_eq!(
         specs("game = 'hex:{n}x2'\nparameters.n = {from = 3, to = 8, step = 3}"),
@@ -125,7 +123,7 @@ fn every_measure_of_self_play_can_be_drawn() {
     let batch = game.self_play(&settings).unwrap().play(0..2, &Monitor::default()).unwrap();
     let mut names: Vec<&str> =
         batch.summary().measures().into_iter().map(|(name, _)| name).collect();
-    let mut known = results::measures(&plan.cells[0].task).to_vec();
+    let mut known = results::measures(&plan.cells[0].request).to_vec();
     names.sort_unstable();
     known.sort_unstable();
     assert_eq!(names, known);

@@ -58,11 +58,12 @@ from plyscope._solving import (
     solve_positions,
     verify,
 )
-from plyscope._studies import Reproduction, Study, reproduce, study
+from plyscope._studies import Cached, Reproduction, Study, cache, reproduce, study
 from plyscope._work import Options, Progress
 
 __all__ = [
     "Answer",
+    "Cached",
     "Census",
     "Checked",
     "Comparison",
@@ -103,6 +104,7 @@ __all__ = [
     "Verified",
     "__version__",
     "analyze",
+    "cache",
     "census",
     "check",
     "compare",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,16 +9,18 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from plyscope._answer import Answer, Interval, ends, rows_html
 from plyscope._errors import InputError
-from plyscope._games import Moves, Start, place
+from plyscope._games import Moves, Start, setup
 from plyscope._measuring import Player
 from plyscope._native import Game, Position
 from plyscope._report import optional
 from plyscope._solving import text_in
-from plyscope._work import Json, Options, ask, lab, wait
+from plyscope._work import Json, Options, ask, usual
 
 if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
+
+GRADE, DATASET = usual("grade"), usual("dataset")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +50,8 @@ class Grade(Answer):
     random_mean_loss: float
     sampled: bool
     """Whether the positions are a sample, so that the measures have intervals."""
+    stopped: bool = field(repr=False)
+    """Whether the measures are of only the first positions."""
     optimal_share_interval: Interval = field(repr=False)
     mean_loss_interval: Interval = field(repr=False)
     moves: list[GradedMove] = field(repr=False)
@@ -73,9 +76,9 @@ def grade(
     agent: Player,
     /,
     *,
-    positions: int | Iterable[Position | str] = 10_000,
+    positions: int | Iterable[Position | str] = GRADE["positions"],
     from_ply: int = 0,
-    seed: int = 1,
+    seed: int = GRADE["seed"],
     moves: Moves | None = None,
     **options: Unpack[Options],
 ) -> Grade:
@@ -85,11 +88,11 @@ def grade(
     of at most `positions` positions is graded on all that are unfinished. Any other is graded on
     that many, each from a random game at ply `from_ply` or later. Or list the `positions`.
     """
-    at = place(game, None, moves)
+    at = setup(game, None, moves)
     count, given = 1, []
     if not isinstance(positions, Iterable):
         count = positions
-    elif not (given := [text_in(at[0], own) for own in positions]):
+    elif not (given := [text_in(at["game"], own) for own in positions]):
         raise InputError("the list of positions is empty")
 
     def convert(found: Json) -> Grade:
@@ -97,8 +100,8 @@ def grade(
             found |= {own["name"]: own["value"], f"{own['name']}_interval": own["interval"]}
         return Grade._of(found, moves=[GradedMove._of(own) for own in found["moves"]])
 
-    task = lab(options, at[0]).grade(at, agent, count, from_ply, given, seed)
-    return ask(task, options, convert)
+    fields = {"setup": at, "player": agent, "positions": count, "given": given}
+    return ask({"grade": {**fields, "from_ply": from_ply, "seed": seed}}, options, convert)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -166,17 +169,17 @@ def solve_strongly(
     *,
     position: str | None = None,
     moves: Moves | None = None,
-    max_positions: int = 2_000_000,
+    max_positions: int = DATASET["max_positions"],
     **options: Unpack[Options],
 ) -> StrongSolution:
     """Solve every position that play can reach, into NumPy arrays to train on."""
-    np, at = optional("numpy"), place(game, position, moves)
-    opened = at[0]
+    np, at = optional("numpy"), setup(game, position, moves)
+    opened = at["game"]
 
-    def convert(found: tuple[str, list[bytes]]) -> StrongSolution:
-        names, kinds = json.loads(found[0]), ("int32", "int32", "uint32", "uint8", "bool", "bool")
+    def convert(names: Json) -> StrongSolution:
+        arrays, kinds = names.pop("arrays"), ("int32", "int32", "uint32", "uint8", "bool", "bool")
         boards, values, distances, to_move, legal, best = (
-            np.frombuffer(data, kind).copy() for data, kind in zip(found[1], kinds, strict=True)
+            np.frombuffer(data, kind).copy() for data, kind in zip(arrays, kinds, strict=True)
         )
         if (rules := opened.rules) is not None:
             boards = np.array([rules.features(opened.position(t).state) for t in names["texts"]])
@@ -194,7 +197,4 @@ def solve_strongly(
             best_moves=best.reshape(shape),
         )
 
-    solution: StrongSolution = wait(
-        lab(options, opened).dataset(at, max_positions), options, convert
-    )
-    return solution
+    return ask({"dataset": {"setup": at, "max_positions": max_positions}}, options, convert)

@@ -10,7 +10,7 @@ from plyscope._answer import Answer
 from plyscope._errors import InputError
 from plyscope._native import Game, Position
 from plyscope._rules import Rules
-from plyscope._work import File, Options, ask, lab, wait
+from plyscope._work import File, Json, Options, ask, usual, wait
 
 
 class Graph(Protocol):
@@ -22,7 +22,8 @@ class Graph(Protocol):
 AnyGame: TypeAlias = File | Game | Rules[Any, Any] | Graph
 Start: TypeAlias = AnyGame | Position
 Moves: TypeAlias = str | Iterable[object]
-Place: TypeAlias = tuple[Game, str | None, Moves | None]
+
+CHECK = usual("check")
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,19 @@ def open(game: AnyGame, /) -> Game:
 
 def open_kept(spec: str, files: dict[str, str] | None) -> Game:
     """Open a spec with these texts in place of the disk. Pickles name this function."""
-    game: Game = wait(lab({}).open(spec, files))
+    game: Game = wait(_native.open(spec, files))
     return game
 
 
-def place(start: Start, position: str | None, moves: Moves | None) -> Place:
-    if not isinstance(start, Position):
-        return open(start), position, moves
-    if position is not None:
-        raise InputError("give a Position or position=, not both")
-    return start.game, start.text, moves
+def setup(start: Start, position: str | None, moves: Moves | None) -> Json:
+    """The part of a request that says where to start."""
+    if isinstance(start, Position):
+        if position is not None:
+            raise InputError("give a Position or position=, not both")
+        start, position = start.game, start.text
+    game = open(start)
+    listed = None if moves is None else game._move_list(position, moves)
+    return {"game": game, "position": position, "moves": listed}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,15 +93,15 @@ class Checked(Answer):
     findings: list[str]
     """What was derived from a rules file, a sentence each."""
     games: int
+    stopped: bool = field(repr=False)
     rules_applied: dict[str, int]
     endings: dict[str, int]
-    sample: dict[str, Any] = field(repr=False)
+    sample: dict[str, Any] | None = field(repr=False)
     """The first game."""
 
 
 def check(
-    game: AnyGame, /, *, games: int = 20, seed: int = 1, **options: Unpack[Options]
+    game: AnyGame, /, *, games: int = CHECK["games"], seed: int = CHECK["seed"], **options: Unpack[Options]
 ) -> Checked:
     """Run the conformance suite on seeded random games. A broken promise raises `InputError`."""
-    opened = open(game)
-    return ask(lab(options, opened).check(opened, games, seed), options, Checked._of)
+    return ask({"check": {"game": open(game), "games": games, "seed": seed}}, options, Checked._of)

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from plyscope import _native
 from plyscope._answer import Answer, scalars
-from plyscope._games import Moves, Start, place
-from plyscope._measuring import SelfPlay, ShogiPlayer
+from plyscope._games import Moves, Start, setup
+from plyscope._measuring import PLAY, SelfPlay, ShogiPlayer, play
 from plyscope._studies import Study, study_answer
-from plyscope._work import File, Json, Options, Time, ask, lab, time_text
+from plyscope._work import File, Json, Options, Time, ask, usual
 
 if TYPE_CHECKING:
     from distributed import Client
+
+JOB = usual("job")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +61,7 @@ class Job:
 
     def __init__(self, folder: File, /, **options: Unpack[Options]) -> None:
         self.folder = Path(folder)
-        self._options: Options = {"memory": "1G", **options}
+        self._options = options
 
     @classmethod
     def solve(
@@ -71,8 +72,8 @@ class Job:
         *,
         position: str | None = None,
         moves: Moves | None = None,
-        depth: int = 4,
-        width: int = 2,
+        depth: int = JOB["split"]["depth"],
+        width: int = JOB["split"]["width"],
         first: Sequence[int] = (),
         shard_nodes: int | None = None,
         **options: Unpack[Options],
@@ -82,8 +83,8 @@ class Job:
         Whether the value reaches each of `first` is settled first, for bounds early on. A shard
         that passes `shard_nodes` is split; by default they grow with the job.
         """
-        work = (place(game, position, moves), depth, width, first, shard_nodes)
-        return cls(folder, **options)._make((work, None, None))
+        split = {"depth": depth, "width": width, "first_thresholds": [*first], "shard_nodes": shard_nodes}
+        return cls(folder, **options)._make({"solve": (setup(game, position, moves), split)})
 
     @classmethod
     def selfplay(
@@ -92,28 +93,29 @@ class Job:
         game: Start,
         /,
         *,
-        games: int = 100,
-        shard_games: int = 100,
+        games: int = PLAY["games"],
+        shard_games: int = JOB["shards"]["shard_games"],
         player: str | ShogiPlayer | None = None,
         challenger: str | ShogiPlayer | None = None,
-        seed: int = 1,
-        max_plies: int = 1000,
+        seed: int = PLAY["seed"],
+        max_plies: int = PLAY["max_plies"],
         position: str | None = None,
         moves: Moves | None = None,
         **options: Unpack[Options],
     ) -> Self:
         """A run of `plyscope.selfplay`, with `shard_games` in each shard."""
-        play = (place(game, position, moves), games, player, challenger, seed, max_plies)
-        return cls(folder, **options)._make((None, (play, shard_games), None))
+        fields = play(setup(game, position, moves), games, player, challenger, seed, max_plies)
+        return cls(folder, **options)._make({"selfplay": (fields, shard_games)})
 
     @classmethod
     def study(cls, folder: File, file: File, /, **options: Unpack[Options]) -> Self:
         """A study file, with a cell in each shard."""
-        return cls(folder, **options)._make((None, None, file))
+        return cls(folder, **options)._make({"study": file})
 
     def run(self, *, timeout: Time | None = None, share_table: bool = False) -> JobStatus:
         """Run shards on this machine's threads, until the job is finished or the time is up."""
-        return self._ask(lab(self._options).run_job(self.folder, time_text(timeout), share_table))
+        options: Options = self._options if timeout is None else {**self._options, "timeout": timeout}
+        return ask({"job": {"run": {"dir": self.folder, "share_table": share_table}}}, options, job_status)
 
     def run_on(self, client: Client, /) -> JobStatus:
         """Run the job to its end on a Dask cluster, whose workers need no shared file system."""
@@ -123,22 +125,23 @@ class Job:
 
     def merge(self) -> JobStatus:
         """Take in the results, then plan more shards or write the output."""
-        return self._ask(lab(self._options).merge_job(self.folder))
+        return self._ask({"merge": {"dir": self.folder}})
 
     def status(self, *, cores: Sequence[int] = ()) -> JobStatus:
         """Change nothing, and project the job's time on each number of `cores`."""
-        return self._ask(lab(self._options).job_status(self.folder, cores))
+        return self._ask({"status": {"dir": self.folder, "cores": [*cores]}})
 
     def run_shard(self, name: str) -> None:
         """Run one of the pending shards, on one thread."""
-        ask(lab({**self._options, "threads": 1}).run_shard(self.folder, name), self._options, dict)
+        request = {"job": {"shard": {"dir": self.folder, "name": name}}}
+        ask(request, {**self._options, "threads": 1}, dict)
 
-    def _make(self, work: tuple[object, object, object]) -> Self:
-        self._ask(lab(self._options).new_job(self.folder, work))
+    def _make(self, work: Json) -> Self:
+        self._ask({"new": (self.folder, work)})
         return self
 
-    def _ask(self, task: _native.Task) -> JobStatus:
-        return ask(task, self._options, job_status)
+    def _ask(self, step: Json) -> JobStatus:
+        return ask({"job": step}, self._options, job_status)
 
     def __repr__(self) -> str:
         return f"Job({str(self.folder)!r})"

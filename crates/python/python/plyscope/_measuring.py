@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from plyscope import _games
 from plyscope._answer import Answer, Interval, ends, measure_rows
-from plyscope._games import AnyGame, Moves, Start, place
+from plyscope._games import AnyGame, Moves, Start, setup
 from plyscope._native import Position
 from plyscope._report import Figure, Style, Table, data_frame, style_text
-from plyscope._work import File, Json, Options, Time, ask, lab
+from plyscope._work import File, Json, Options, Time, ask, text, usual
 
 if TYPE_CHECKING:
     import pandas
+
+PLAY, COMPARE, LEARN, PLAYOUTS = map(usual, ("selfplay", "compare", "learn", "playouts"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,8 @@ class Shape(Answer):
     game: str
     games: int
     decided: int
+    stopped: bool = field(repr=False)
+    """Whether these are only the first of the games."""
     B: float | None
     """The mean number of legal moves, in the games that were not drawn."""
     B_interval: Interval = field(repr=False)
@@ -93,11 +97,11 @@ def selfplay(
     game: Start,
     /,
     *,
-    games: int = 100,
+    games: int = PLAY["games"],
     player: Player | None = None,
     challenger: Player | None = None,
-    seed: int = 1,
-    max_plies: int = 1000,
+    seed: int = PLAY["seed"],
+    max_plies: int = PLAY["max_plies"],
     position: str | None = None,
     moves: Moves | None = None,
     out: File | None = None,
@@ -112,9 +116,12 @@ def selfplay(
     `out` is a folder for the games, from which the same call resumes. A run with a player or rules
     in Python is refused there the second time, as their code may have changed.
     """
-    at = place(game, position, moves)
-    play = (at, games, player, challenger, seed, max_plies)
-    return ask(lab(options, at[0]).self_play(play, out), options, SelfPlay._of)
+    fields = play(setup(game, position, moves), games, player, challenger, seed, max_plies)
+    return ask({"selfplay": {**fields, "out": out}}, options, SelfPlay._of)
+
+
+def play(*values: object) -> Json:
+    return dict(zip(("setup", "games", "player", "challenger", "seed", "max_plies"), values, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,9 +144,9 @@ def measure(
     **options: Unpack[Options],
 ) -> Measured:
     """Measure B, D and refinement of recorded games: a game a line, SGF or PGN."""
-    at = place(game, None, None)
     listed = [files] if isinstance(files, str | PathLike) else list(files)
-    return ask(lab(options, at[0]).measure(at, listed, finished_only), options, Measured._of)
+    fields = {"setup": setup(game, None, None), "files": listed, "finished_only": finished_only}
+    return ask({"measure": fields}, options, Measured._of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +156,7 @@ class Comparison(Answer):
     player: str
     stronger: str
     seed: int
+    stopped: bool = field(repr=False)
     games: list[dict[str, Any]] = field(repr=False)
     """All that was measured of each."""
     table: Table = field(repr=False)
@@ -179,42 +187,33 @@ def compare(
     variants: Iterable[AnyGame],
     /,
     *,
-    games: int = 200,
+    games: int = COMPARE["plays"],
     player: Player | None = None,
     stronger: Player | None = None,
-    seed: int = 1,
-    max_plies: int = 1000,
-    max_positions: int = 2_000_000,
-    timeout: Time = 5,
+    seed: int = COMPARE["seed"],
+    max_plies: int = COMPARE["max_plies"],
+    max_positions: int = COMPARE["max_positions"],
+    solve_time: Time = COMPARE["solve_time"],
     style: Style | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
     """Set games side by side, by exact measures and by self-play, each against the first.
 
     Each gets `games` games of `player` against itself, and as many against the `stronger` player.
-    One of more than `max_positions` has no exact measure but its value, if `timeout` allows that.
+    One of more than `max_positions` has no exact measure but its value, within `solve_time`.
     The `style` may choose measures by `columns`, and rename games by `labels`.
     """
     if isinstance(variants, str):
         raise TypeError("compare takes a list of games")
-    opened = [_games.open(game) for game in variants]
-    task = lab(options, *opened).compare(
-        opened,
-        games,
-        player,
-        stronger,
-        seed,
-        max_plies,
-        max_positions,
-        str(timeout),
-        style_text(style),
-    )
+    fields: Json = {"games": [_games.open(game) for game in variants], "plays": games, "seed": seed}
+    fields |= {"player": player, "stronger": stronger, "style": style_text(style)}
+    fields |= {"max_plies": max_plies, "max_positions": max_positions, "solve_time": text(solve_time)}
 
     def convert(found: Json) -> Comparison:
         table, figure = Table(found.pop("table")), Figure(found.pop("figure"))
         return Comparison._of(found, table=table, figure=figure)
 
-    return ask(task, options, convert)
+    return ask({"compare": fields}, options, convert)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,20 +236,20 @@ def learn(
     game: AnyGame,
     /,
     *,
-    games: int = 500,
-    runs: int = 3,
-    seed: int = 1,
-    lambda_: float = 0.9,
-    depth: int = 1,
+    games: int = LEARN["games"],
+    runs: int = LEARN["runs"],
+    seed: int = LEARN["seed"],
+    lambda_: float = LEARN["lambda"],
+    depth: int = LEARN["depth"],
     recaptures: bool = False,
-    match_games: int = 200,
+    match_games: int = LEARN["match_games"],
     out: File | None = None,
     **options: Unpack[Options],
 ) -> Learnt:
     """Learn the piece values of a shogi variant. `out` is a file for `ShogiPlayer.values`."""
-    opened, how = _games.open(game), (games, runs, seed, lambda_, depth, recaptures)
-    task = lab(options, opened).learn(opened, how, match_games, out)
-    return ask(task, options, lambda found: Learnt._of(found, figure=Figure(found.pop("figure"))))
+    fields: Json = {"game": _games.open(game), "games": games, "runs": runs, "seed": seed, "out": out}
+    fields |= {"lambda": lambda_, "depth": depth, "recaptures": recaptures, "match_games": match_games}
+    return ask({"learn": fields}, options, lambda found: Learnt._of(found, figure=Figure(found.pop("figure"))))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -259,6 +258,7 @@ class Playouts(Answer):
 
     game: str
     games: int
+    stopped: bool = field(repr=False)
     plies: int
     """Of all the games together."""
     unfinished: int
@@ -271,13 +271,13 @@ def playouts(
     game: Start,
     /,
     *,
-    games: int = 10_000,
-    max_plies: int = 1000,
-    seed: int = 1,
+    games: int = PLAYOUTS["games"],
+    max_plies: int = PLAYOUTS["max_plies"],
+    seed: int = PLAYOUTS["seed"],
     position: str | None = None,
     moves: Moves | None = None,
     **options: Unpack[Options],
 ) -> Playouts:
     """Play random games as fast as the rules allow."""
-    at = place(game, position, moves)
-    return ask(lab(options, at[0]).playouts(at, games, max_plies, seed), options, Playouts._of)
+    fields = {"setup": setup(game, position, moves), "games": games, "max_plies": max_plies, "seed": seed}
+    return ask({"playouts": fields}, options, Playouts._of)

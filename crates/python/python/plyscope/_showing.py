@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from plyscope._answer import Answer
-from plyscope._games import Moves, Start, place
+from plyscope._games import Moves, Start, setup
 from plyscope._report import Figure
-from plyscope._work import File, Json, Options, Time, ask, lab, time_text, wait
+from plyscope._work import File, Json, Options, ask, usual
+
+EXPLORE = usual("explore")
 
 
 def draw(
@@ -18,17 +20,15 @@ def draw(
     moves: Moves | None = None,
     values: bool = True,
     play_out: bool = False,
-    timeout: Time | None = None,
     **options: Unpack[Options],
 ) -> Figure:
     """Draw a position with the values of its moves, or with `play_out` the end of best play.
 
     A move that is not solved within `timeout` is drawn with its bounds.
     """
-    at = place(game, position, moves)
-    task = lab(options, at[0]).draw(at, values, play_out, time_text(timeout))
-    figure: Figure = wait(task, options, Figure)
-    return figure
+    solve = {"setup": setup(game, position, moves)}
+    fields = {"solve": solve, "values": values, "play_out": play_out}
+    return ask({"draw": fields}, options, lambda json: Figure(json["figure"]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,13 +51,11 @@ def owners(
     position: str | None = None,
     moves: Moves | None = None,
     play_out: bool = False,
-    timeout: Time | None = None,
     **options: Unpack[Options],
 ) -> Territories:
     """Say whose each vertex is in a Voronoi position, or with `play_out` after best play."""
-    at = place(game, position, moves)
-    task = lab(options, at[0]).owners(at, play_out, time_text(timeout))
-    return ask(task, options, Territories._of)
+    fields = {"solve": {"setup": setup(game, position, moves)}, "play_out": play_out}
+    return ask({"owners": fields}, options, Territories._of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,11 +80,10 @@ def explore(
     *,
     position: str | None = None,
     moves: Moves | None = None,
-    max_positions: int = 250_000,
+    max_positions: int = EXPLORE["max_positions"],
     out: File | None = None,
     **options: Unpack[Options],
 ) -> Explorer:
     """Solve every position that play can reach into one page, and write it to `out` if given."""
-    at = place(game, position, moves)
-    task = lab(options, at[0]).explore(at, max_positions, out)
-    return ask(task, options, lambda json: Explorer._of(json, page=json.pop("page")))
+    fields = {"setup": setup(game, position, moves), "max_positions": max_positions, "out": out}
+    return ask({"explore": fields}, options, lambda json: Explorer._of(json, page=json.pop("page")))

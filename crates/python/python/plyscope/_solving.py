@@ -1,15 +1,15 @@
 """Exact values, proofs and counts."""
 
 import html
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from plyscope import _games, _native
 from plyscope._answer import Answer, rows_html, scalars
 from plyscope._errors import InputError
-from plyscope._games import AnyGame, Moves, Place, Start, place
+from plyscope._games import AnyGame, Moves, Start, setup
 from plyscope._native import Game, Position
-from plyscope._work import File, Json, Options, Time, ask, lab, time_text, warn
+from plyscope._work import File, Json, Options, Time, ask, check_options, warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,8 @@ class Valuation(Answer):
     """`None` if the search was stopped. The value then lies from `lower` to `upper`."""
     lower: int
     upper: int
+    reason: str | None = field(repr=False)
+    """Why there are only bounds, if it is not that the search was stopped."""
     best_move: str | None
     finished: bool = field(repr=False)
     """Whether the game is over, so that the value is its score."""
@@ -73,14 +75,14 @@ class Valuation(Answer):
 
 def valuation(game: Game, json: Json) -> Valuation:
     moves = json.get("moves")
-    return Valuation._of(json, _game=game, moves=moves and [MoveValue._of(own) for own in moves])
+    listed = moves and [MoveValue._of(entry) for entry in moves]
+    return Valuation._of(json, _game=game, moves=listed)
 
 
 def valuate(
-    at: Place, lists: bool, timeout: Time | None, options: Options, warm: _native.WarmSolver | None
+    question: str, fields: Json, options: Options, warm: _native.WarmSolver | None = None
 ) -> Valuation:
-    task = lab(options, at[0]).valuate(at, lists, time_text(timeout), warm)
-    return ask(task, options, lambda json: valuation(at[0], json))
+    return ask({question: fields}, options, lambda json: valuation(fields["setup"]["game"], json), warm)
 
 
 def solve(
@@ -89,7 +91,6 @@ def solve(
     *,
     position: str | None = None,
     moves: Moves | None = None,
-    timeout: Time | None = None,
     **options: Unpack[Options],
 ) -> Valuation:
     """The exact value of a position, and a best move.
@@ -98,7 +99,7 @@ def solve(
     After `timeout`, in seconds or as in `"10m"`, the answer has the bounds proven. Ctrl-C raises
     `Interrupted`, which holds the same.
     """
-    return valuate(place(game, position, moves), False, timeout, options, None)
+    return valuate("solve", {"setup": setup(game, position, moves)}, options)
 
 
 def analyze(
@@ -107,11 +108,10 @@ def analyze(
     *,
     position: str | None = None,
     moves: Moves | None = None,
-    timeout: Time | None = None,
     **options: Unpack[Options],
 ) -> Valuation:
     """As `solve`, with the exact value of every legal move."""
-    return valuate(place(game, position, moves), True, timeout, options, None)
+    return valuate("analyze", {"setup": setup(game, position, moves)}, options)
 
 
 class Solver:
@@ -123,7 +123,7 @@ class Solver:
     def __init__(self, game: AnyGame, /, **options: Unpack[Options]) -> None:
         self.game = _games.open(game)
         self._options, self._warm = options, _native.WarmSolver()
-        lab(options)
+        check_options(options)
 
     def solve(
         self,
@@ -133,7 +133,7 @@ class Solver:
         timeout: Time | None = None,
     ) -> Valuation:
         """As `plyscope.solve`."""
-        return valuate(self._place(position, moves), False, timeout, self._options, self._warm)
+        return self._ask("solve", position, moves, timeout)
 
     def analyze(
         self,
@@ -143,10 +143,12 @@ class Solver:
         timeout: Time | None = None,
     ) -> Valuation:
         """As `plyscope.analyze`."""
-        return valuate(self._place(position, moves), True, timeout, self._options, self._warm)
+        return self._ask("analyze", position, moves, timeout)
 
-    def _place(self, position: Position | str | None, moves: Moves | None) -> Place:
-        return self.game, position and text_in(self.game, position), moves
+    def _ask(self, question: str, position: Position | str | None, moves: Moves | None, timeout: Time | None) -> Valuation:
+        at = setup(self.game, position and text_in(self.game, position), moves)
+        options: Options = self._options if timeout is None else {**self._options, "timeout": timeout}
+        return valuate(question, {"setup": at}, options, self._warm)
 
     def __getstate__(self) -> tuple[Game, Options]:
         return self.game, self._options
@@ -178,17 +180,16 @@ class SolvedPositions(Answer):
 
 
 def solve_positions(
-    game: AnyGame, file: File, /, *, timeout: Time | None = None, **options: Unpack[Options]
+    game: AnyGame, file: File, /, **options: Unpack[Options]
 ) -> SolvedPositions:
     """Solve every position of a file, each within `timeout`. A bad entry gets a warning."""
     opened = _games.open(game)
 
     def convert(json: Json) -> SolvedPositions:
-        each = [valuation(opened, own) for own in json["positions"]]
+        each = [replace(valuation(opened, entry), line=entry.get("best_line")) for entry in json["positions"]]
         return SolvedPositions._of(json, positions=each)
 
-    task = lab(options, opened).solve_positions(opened, file, time_text(timeout))
-    return ask(task, options, convert)
+    return ask({"solve_positions": ({"setup": {"game": opened}}, file)}, options, convert)
 
 
 def prove(
@@ -198,16 +199,14 @@ def prove(
     *,
     position: str | None = None,
     moves: Moves | None = None,
-    timeout: Time | None = None,
     **options: Unpack[Options],
 ) -> Valuation:
     """As `solve`, and write a proof that `verify` checks. `file` may replace only a proof.
 
     If the value is found but its proof is too large, `proof` is `None` and a warning says why.
     """
-    at = place(game, position, moves)
-    task = lab(options, at[0]).prove(at, file, time_text(timeout))
-    found = ask(task, options, lambda json: valuation(at[0], json))
+    at = setup(game, position, moves)
+    found = ask({"prove": ({"setup": at}, file)}, options, lambda json: valuation(at["game"], json))
     if failure := found._json["failure"]:
         warn(failure)
     return found
@@ -221,6 +220,8 @@ class Verified(Answer):
     position: str | None
     to_move: str
     value: int
+    assumes: str | None
+    """What the proof assumes, which the game's rules bear out."""
     positions: int
     """How many were checked."""
 
@@ -231,7 +232,7 @@ def verify(file: File, /, *, game: AnyGame | None = None, **options: Unpack[Opti
     One that does not hold raises `InputError`.
     """
     opened = None if game is None else _games.open(game)
-    return ask(lab(options).verify(file, opened), options, Verified._of)
+    return ask({"verify": {"file": file, "game": opened}}, options, Verified._of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -240,7 +241,9 @@ class Perft(Answer):
 
     game: str
     depth: int
-    nodes: int
+    nodes: int | None
+    """`None` if the count was stopped, having reached `at_least`."""
+    at_least: int = field(repr=False)
     moves: list[dict[str, Any]] | None = field(repr=False)
     """With `divide`: the `nodes` of each first `move`, which are then the table's rows."""
 
@@ -259,8 +262,8 @@ def perft(
     **options: Unpack[Options],
 ) -> Perft:
     """Count the move sequences of exactly `depth` plies."""
-    at = place(game, position, moves)
-    return ask(lab(options, at[0]).perft(at, depth, divide), options, Perft._of)
+    fields = {"setup": setup(game, position, moves), "depth": depth, "divide": divide}
+    return ask({"perft": fields}, options, Perft._of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -285,5 +288,4 @@ def census(
     **options: Unpack[Options],
 ) -> Census:
     """Count the positions of a game that can repeat. Symmetric ones count once."""
-    at = place(game, position, moves)
-    return ask(lab(options, at[0]).census(at), options, Census._of)
+    return ask({"census": setup(game, position, moves)}, options, Census._of)

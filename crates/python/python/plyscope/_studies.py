@@ -1,15 +1,17 @@
-"""Studies, and the papers."""
+"""Work that lives in folders: studies, the papers and the cache."""
 
 import csv
+import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+from plyscope import _native
 from plyscope._answer import Answer, rows_html, scalars
 from plyscope._report import Figure, Style, Table, style_text
-from plyscope._work import File, Json, Options, ask, lab
+from plyscope._work import File, Json, Options, ask, check_options, wait
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,8 @@ class Study(Answer):
     kept: int
     """How many of the finished cells an earlier run had finished."""
     unfinished: int
+    undecided: int
+    """How many have only bounds, for the reason in their row."""
     refused: int
     folder: str
     verdicts: list[dict[str, str]] | None = field(repr=False)
@@ -37,9 +41,9 @@ class Study(Answer):
         return self.table._repr_html_() + self.figure.svg()
 
 
-def study_answer(json: Json) -> Study:
-    table, tidy, figure = Table(json.pop("table")), Table(json.pop("tidy")), json.pop("figure")
-    return Study._of(json, table=table, _tidy=tidy, figure=Figure(figure))
+def study_answer(found: Json) -> Study:
+    table, tidy, figure = Table(found.pop("table")), Table(found.pop("tidy")), found.pop("figure")
+    return Study._of(found, table=table, _tidy=tidy, figure=Figure(figure))
 
 
 def study(
@@ -55,7 +59,8 @@ def study(
     Its results go to `out`, or else to `NAME-results` beside `NAME.toml`. The cells that are
     finished there are not run again. `style` overrides the file's own.
     """
-    return ask(lab(options).study(file, out, style_text(style)), options, study_answer)
+    fields = {"file": file, "out": out, "style": style_text(style)}
+    return ask({"study": fields}, options, study_answer)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +92,7 @@ def reproduce(
 
     The files go to `out`, or else to `results/PROFILE`. The profile sets the default memory.
     """
+    check_options(options)
     given = {"profile": profile, "out": out, **options}
     given.pop("progress", None)
     words = [f"--only={paper}" for paper in ([papers] if isinstance(papers, str) else papers)]
@@ -95,10 +101,30 @@ def reproduce(
             text = os.fspath(value) if isinstance(value, os.PathLike) else value
             words.append(f"--{name.replace('_', '-')}={text}")
 
-    def convert(json: Json) -> Reproduction:
-        done = {paper["paper"] for paper in json["papers"]}
-        with Path(json["out"], "verdicts.csv").open(encoding="utf-8", newline="") as file:
+    def convert(text: str) -> Reproduction:
+        found = json.loads(text)
+        done = {paper["paper"] for paper in found["papers"]}
+        with Path(found["out"], "verdicts.csv").open(encoding="utf-8", newline="") as file:
             verdicts = [row for row in csv.DictReader(file) if row["paper"] in done]
-        return Reproduction._of(json, verdicts=verdicts)
+        return Reproduction._of(found, verdicts=verdicts)
 
-    return ask(lab(options).reproduce(["reproduce-tables", *words]), options, convert)
+    answer: Reproduction = wait(_native.reproduce(["reproduce-tables", *words]), options, convert)
+    return answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cached(Answer):
+    """What the cache folder holds. Its table has a row an entry."""
+
+    folder: str | None
+    cleared: bool
+    bytes: int
+    entries: list[dict[str, Any]] = field(repr=False)
+
+    def _rows(self) -> list[Json]:
+        return self.entries
+
+
+def cache(*, clear: bool = False, **options: Unpack[Options]) -> Cached:
+    """List the databases, tablebases and answers in the cache folder, and perhaps remove them."""
+    return ask({"cache": {"clear": clear}}, options, Cached._of)

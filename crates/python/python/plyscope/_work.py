@@ -47,33 +47,36 @@ class Progress:
 
 
 class Options(TypedDict, total=False):
-    """The keyword arguments that every question takes. No answer depends on them."""
+    """The keyword arguments that every question takes. No finished answer depends on them."""
 
     threads: int
     """By default one a core. Work that calls Python has one."""
     memory: int | str
     """The most for tables and databases, in bytes or as in `"512M"`. By default `"2G"`."""
+    timeout: Time | None
+    """When to stop and give what is known: in seconds, or as in `"10m"`."""
     cache_dir: File | None
     """Where databases and answers are kept. By default the user's cache folder; `None` for none."""
     progress: bool | Callable[[Progress], object]
     """`False` for silence, or a function to call ten times a second. By default, standard error."""
 
 
-def lab(options: Options, *games: _native.Game) -> _native.Lab:
-    """What a call on these games may use."""
+def check_options(options: Options) -> None:
     for unknown in options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {unknown!r}")
     threads = options.get("threads")
     if threads is not None and not 1 <= threads <= MAX_THREADS:
         raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
-    # What is stored for rules in Python could never be used again.
-    keeps = options.get("cache_dir", "") is not None and all(game.rules is None for game in games)
-    memory = str(options.get("memory", "2G"))
-    return _native.Lab(threads or 0, memory, keeps, options.get("cache_dir"))
 
 
-def time_text(timeout: Time | None) -> str | None:
-    return None if timeout is None else str(timeout)
+def usual(question: str) -> Json:
+    """The defaults of a request, which the commands share."""
+    fields: Json = json.loads(_native.usual(question))
+    return fields
+
+
+def text(given: object) -> str | None:
+    return None if given is None else str(given)
 
 
 class Line:
@@ -88,12 +91,12 @@ class Line:
         if progress.seconds < self.due:
             return
         self.due = progress.seconds + (LIVE_PERIOD if self.is_live else LOG_PERIOD)
-        text = "".join(letter if letter.isprintable() else "?" for letter in str(progress))
+        line = "".join(letter if letter.isprintable() else "?" for letter in str(progress))
         if self.is_live:
-            self.width = max(self.width, len(text))
-            print(f"\r{text:{self.width}}", end="", file=sys.stderr, flush=True)
+            self.width = max(self.width, len(line))
+            print(f"\r{line:{self.width}}", end="", file=sys.stderr, flush=True)
         else:
-            print(text, file=sys.stderr, flush=True)
+            print(line, file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self.width:
@@ -150,7 +153,19 @@ def wait(
     return convert(found) if convert else found
 
 
-def ask(task: _native.Task, options: Options, convert: Callable[[Json], T]) -> T:
-    """Wait for a task whose answer is JSON."""
-    answer: T = wait(task, options, lambda text: convert(json.loads(text)))
+def ask(
+    request: Json,
+    options: Options,
+    convert: Callable[[Json], T],
+    warm: _native.WarmSolver | None = None,
+) -> T:
+    """Put a request to the lab, and give its converted answer."""
+    check_options(options)
+    limits = options.get("threads"), text(options.get("memory")), text(options.get("timeout"))
+    cache = options.get("cache_dir", "") is not None, options.get("cache_dir")
+
+    def parse(found: tuple[str, list[bytes]]) -> T:
+        return convert(json.loads(found[0]) | ({"arrays": found[1]} if found[1] else {}))
+
+    answer: T = wait(_native.ask(request, *limits, *cache, warm), options, parse)
     return answer

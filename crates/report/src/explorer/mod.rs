@@ -39,25 +39,28 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
 /// from the end of `opening` with every move's value in view.
 ///
 /// `solved` gives the value, for the player to move, and the distance to the end of every position
-/// that play can reach. A draw that never ends has the distance 0.
+/// that play can reach. A draw that never ends has the distance 0. `first` is the same for the
+/// end of `opening`. Coming to a position that `is_last_chance` ends the game by repetition.
 pub fn explorer_page<G: Game>(
     game: &G,
     opening: &Line<G::Position>,
-    solved: impl Fn(&G::Position) -> Option<(Score, u32)>,
+    first: (Score, u32),
+    mut solved: impl FnMut(&G::Position) -> Result<(Score, u32)>,
+    is_last_chance: impl Fn(&G::Position) -> bool,
     monitor: &Monitor,
 ) -> Result<String> {
     let root = opening.last();
     let (mut positions, mut moves) = (Numbering::new(), Numbering::new());
     let (mut looks, mut notes) = (Numbering::new(), Numbering::new());
-    positions.number(root.clone());
+    // Each position goes with whether repetition ends the game there.
+    positions.number((root.clone(), opening.score(game) != game.score(root)));
     let (mut rows, mut done) = (String::new(), 0);
-    while let Some(position) = positions.items.get(done).cloned() {
+    while let Some((position, is_ended)) = positions.items.get(done).cloned() {
         if done % 1024 == 0 {
             monitor.check()?;
             monitor.report(Event::Progress(done as u64, positions.items.len() as u64));
         }
-        let (value, distance) = solved(&position)
-            .ok_or_else(|| Error::invalid("the solution lacks a position that play can reach"))?;
+        let (value, distance) = if done == 0 { first } else { solved(&position)? };
         let view = game.view(&position);
         let note =
             notes.number(([hands(&view), view.notes].concat(), view.winning_line, view.is_swapped));
@@ -68,11 +71,13 @@ pub fn explorer_page<G: Game>(
         });
         let board: String = board.collect::<Option<_>>().ok_or_else(too_large)?;
         let mut children = Vec::new();
-        game.moves(&position, |legal| {
+        for legal in if is_ended { Vec::new() } else { game.legal_moves(&position) } {
             let name = game.move_name(&position, legal);
             children.push(moves.number((name, game.move_view(&position, legal))));
-            children.push(positions.number(game.play(&position, legal)));
-        });
+            let next = game.play(&position, legal);
+            let is_ended = is_last_chance(&next);
+            children.push(positions.number((next, is_ended)));
+        }
         let row = (game.to_move(&position), value, distance, board, note, children);
         rows += if done == 0 { "" } else { "," };
         rows += &embedded(&row);

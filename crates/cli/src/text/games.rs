@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use crate::console::Console;
 
 pub(crate) fn run(console: &Console) -> Result<()> {
-    let families = || console.catalog.families();
+    let families = || console.lab.catalog.families();
     let json = json!({"games": families().map(describe).collect::<Value>()});
-    console.answer(&json, || families().map(paragraph).collect::<Vec<_>>().join("\n"))
+    console.answer(&json, || Ok(families().map(paragraph).collect::<Vec<_>>().join("\n")))
 }
 
 fn describe(family: &Family) -> Value {

@@ -2,78 +2,27 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use indicatif::HumanCount;
 use plyscope_core::loopy::Value;
-use plyscope_core::{Game, Result, move_list};
-use plyscope_lab::{BestPlay, Lab, MoveValue, Solve, Valuation, parse_duration};
+use plyscope_core::{Game, move_list};
+use plyscope_lab::{BestPlay, MoveValue, Proved, Valuation};
 use plyscope_report::board_text;
 
-use super::{positions, several_players};
-use crate::console::{Console, counted};
-use crate::options::{Allowance, Setup};
+use super::several_players;
+use crate::console::counted;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    #[command(flatten)]
-    pub(crate) search: Search,
-    /// Solve every position of this file: one a line, OBF, transcripts, PGN or SGF
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves", "proof"])]
-    positions: Option<PathBuf>,
-    /// Write a proof of the value, which `plyscope verify` checks
-    #[arg(long, value_name = "FILE")]
-    proof: Option<PathBuf>,
-}
-
-/// The options of `solve` and `analyze` alike.
-#[derive(clap::Args)]
-pub(crate) struct Search {
-    #[command(flatten)]
-    pub(crate) setup: Setup,
-    #[command(flatten)]
-    pub(crate) allowance: Allowance,
-    /// Stop after this long, such as 90s or 2h, and report the bounds proven
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    pub(crate) timeout: Option<Duration>,
-}
-
-impl Search {
-    pub(crate) fn request(&self, console: &Console) -> Result<(Lab, Solve)> {
-        let lab = self.allowance.lab(console);
-        let request = Solve { setup: self.setup.open(&lab)?, timeout: self.timeout };
-        Ok((lab, request))
-    }
-}
-
-pub(crate) fn run(args: &Args, console: &Console) -> Result<()> {
-    let (lab, request) = args.search.request(console)?;
-    if let Some(file) = &args.positions {
-        return positions::run(&lab, &request, file, console);
-    }
-    let Some(file) = &args.proof else {
-        let valuation = lab.solve(&request)?;
-        return console.answer(&valuation, || text(&valuation, ""));
-    };
-    let proved = lab.prove(&request, file)?;
+pub(super) fn proved(proved: &Proved) -> String {
     let details = proved.proof.as_ref().map(|proof| {
         let (positions, bytes) =
             (counted(proof.positions as u64, "position"), HumanCount(proof.bytes as u64));
         format!("Proof: {} ({positions}, {bytes} bytes)\n", proof.file)
     });
-    console.answer(&proved, || text(&proved.valuation, &details.unwrap_or_default()))?;
-    proved.failure.map_or(Ok(()), Err)
-}
-
-pub(crate) fn analyze(args: &Search, console: &Console) -> Result<()> {
-    let (lab, request) = args.request(console)?;
-    let valuation = lab.analyze(&request)?;
-    console.answer(&valuation, || text(&valuation, ""))
+    text(&proved.valuation, &details.unwrap_or_default())
 }
 
 /// The board and the value, then the moves and `details`, then the cost.
-fn text(valuation: &Valuation, details: &str) -> String {
+pub(super) fn text(valuation: &Valuation, details: &str) -> String {
     let ((game, position), bounds) = (&valuation.root, valuation.proven.bounds());
     let head = format!("{}\n{}", valuation.game, board_text(game, position));
     if let Some(max_n) = &valuation.max_n {
@@ -89,13 +38,19 @@ fn text(valuation: &Valuation, details: &str) -> String {
     if valuation.finished {
         return format!("{head}Final score for {side}: {bounds}{result}\n{details}");
     }
-    let title = if bounds.value().is_some() { "Value" } else { "Stopped early. Proven bounds" };
+    let title = match (bounds.value(), &valuation.reason) {
+        (Some(_), _) => "Value",
+        (None, Some(_)) => "Proven bounds",
+        (None, None) => "Stopped early. Proven bounds",
+    };
     let moves = match (&valuation.moves, &valuation.best_move) {
         (Some(moves), _) => by_value(moves),
         (None, best) => best.iter().map(|name| format!("Best move: {name}\n")).collect(),
     };
     let (nodes, seconds) = (counted(valuation.nodes, "node"), valuation.seconds);
-    let way = valuation.best_play.as_ref().map(best_play).unwrap_or_default();
+    let way = valuation.best_play.as_ref().filter(|_| bounds.value().is_some()).map(best_play);
+    let reason = valuation.reason.as_ref().map(|reason| format!("Bounds remain, as {reason}.\n"));
+    let way: String = way.into_iter().chain(reason).collect();
     format!(
         "{head}{title} for {side}: {bounds}{result}\n{moves}{way}{details}{nodes} in {seconds:.2} s"
     )
@@ -108,7 +63,10 @@ fn best_play(play: &BestPlay) -> String {
             "Mate by checks, which ends the game in {length}: {line}\nA quiet move might win sooner.\n"
         ),
         (false, Some(_)) => format!("Best play ends in {length}: {line}\n"),
-        (false, None) => "Neither side can force a win. Endless play counts as a draw.\n".into(),
+        (false, None) => {
+            let remark = play.remark.map(|remark| format!(", and {remark}")).unwrap_or_default();
+            format!("Neither side can force a win. Endless play counts as a draw{remark}.\n")
+        }
     }
 }
 

@@ -1,15 +1,20 @@
 //! `plyscope play`.
 
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::{Error, Game, Line, Monitor, Move, Player, Result, move_list};
-use plyscope_play::{Players, Strategy};
+use plyscope_lab::{Lab, Setup, Start};
+use plyscope_play::{MAX_PLIES, Players, Strategy};
 use plyscope_report::board_text;
 use serde_json::json;
 
 use crate::console::Console;
-use crate::options::{Allowance, Setup};
 
 const HELP: &str = "Type a move, or one of: moves, hint, undo, board, quit.";
+/// How long a wait for the person goes without a look at the monitor.
+const TICK: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,10 +31,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// Stop after this many plies
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    max_plies: usize,
-    #[command(flatten)]
-    allowance: Allowance,
+    #[arg(long, value_name = "N", default_value_t = MAX_PLIES)]
+    max_plies: u32,
 }
 
 struct Sitting<'a> {
@@ -40,22 +43,33 @@ struct Sitting<'a> {
     computer: Strategy,
     seed: u64,
     console: &'a Console,
+    monitor: &'a Monitor,
+    typed: Receiver<std::io::Result<String>>,
 }
 
-pub(crate) fn run(args: &Args, console: &Console) -> Result<()> {
-    let lab = args.allowance.applied_to(console.unwatched_lab());
-    let setup = args.setup.open(&lab)?;
-    let (line, game) = (setup.line()?, setup.game);
+pub(crate) fn run(args: &Args, lab: &Lab, console: &Console) -> Result<()> {
+    let (Start { game, line }, monitor) = (lab.start(&args.setup)?, &lab.monitor);
     let people = parse_seats(&args.seats, game.players())?;
     let computer = args.opponent.clone().unwrap_or_else(|| game.own_players().opponent.clone());
-    let players = console
-        .preparing(|| game.players_for([&computer], line.last(), &lab.resources, &lab.monitor))?;
-    let mut sitting = Sitting { game, line, people, players, computer, seed: args.seed, console };
+    let players = game.players_for([&computer], line.last(), &lab.resources, monitor)?;
+    console.hide_progress();
+    let (sender, typed) = sync_channel(0);
+    if !people.is_empty() {
+        std::thread::spawn(move || std::io::stdin().lines().try_for_each(|line| sender.send(line)));
+    }
+    let seed = args.seed;
+    let mut sitting =
+        Sitting { game, line, people, players, computer, seed, console, monitor, typed };
     console.say(HELP)?;
     while sitting.line.score(&sitting.game).is_none()
-        && sitting.line.moves().len() < args.max_plies
-        && sitting.take_turn()?
-    {}
+        && sitting.line.moves().len() < args.max_plies as usize
+    {
+        match monitor.check().and_then(|()| sitting.take_turn()) {
+            Ok(true) => {}
+            Ok(false) | Err(Error::Stopped) => break,
+            Err(error) => return Err(error),
+        }
+    }
     sitting.conclude()
 }
 
@@ -95,17 +109,18 @@ impl Sitting<'_> {
             self.seed ^ (self.line.moves().len() as u64) << 32,
             &mut *self.game.cursor(&self.line),
         );
-        self.players.choose_move(line, &self.computer, seed, &Monitor::default())
+        self.players.choose_move(line, &self.computer, seed, self.monitor)
     }
 
     fn ask(&mut self) -> Result<bool> {
         self.console.say(&self.board())?;
         loop {
-            let mut typed = String::new();
-            let read = std::io::stdin().read_line(&mut typed);
-            if read.map_err(|cause| Error::io("read", "standard input", cause))? == 0 {
-                return Ok(false);
-            }
+            self.monitor.check()?;
+            let typed = match self.typed.recv_timeout(TICK) {
+                Ok(read) => read.map_err(|cause| Error::io("read", "standard input", cause))?,
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok(false),
+            };
             // A legal move comes first, as a vertex may be named `quit`.
             let parse = |name: &str| self.game.parse_move(self.line.last(), name);
             let refusal =
@@ -159,8 +174,7 @@ impl Sitting<'_> {
 
     fn conclude(&self) -> Result<()> {
         let Self { game, line, .. } = self;
-        let played = line.positions().iter().zip(line.moves());
-        let moves: Vec<String> = played.map(|(from, &legal)| game.move_name(from, legal)).collect();
+        let moves = line.names(game);
         let scores = plyscope_play::final_scores(game, line);
         let best = scores.iter().max();
         let winners: Vec<Player> = (0..)
@@ -187,7 +201,7 @@ impl Sitting<'_> {
                 None if scores.is_empty() => "The game is left unfinished.".into(),
                 None => format!("A draw ({scored})."),
             };
-            format!("{}{result}\nMoves: {}", self.board(), move_list(&moves))
+            Ok(format!("{}{result}\nMoves: {}", self.board(), move_list(&moves)))
         })
     }
 }
