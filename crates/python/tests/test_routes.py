@@ -6,9 +6,8 @@ import random
 import subprocess
 import sys
 
-import pytest
-
 import plyscope
+import pytest
 
 REPEATED = "b2 a1 c2 a2 a3 c1 a3-b3 c1-b1 b3-a3 b1-c1 a3-b3 c1-b1 b3-a3 b1-c1"
 
@@ -72,7 +71,9 @@ QUICK = {"cache", "measure", "verify"}
 
 def test_no_function_is_left_out():
     functions = [name for name in plyscope.__all__ if inspect.isfunction(getattr(plyscope, name))]
-    taking = {n for n in functions if "options" in inspect.signature(getattr(plyscope, n)).parameters}
+    taking = {
+        n for n in functions if "options" in inspect.signature(getattr(plyscope, n)).parameters
+    }
     assert taking - {"from_networkx"} == ENDLESS.keys() | QUICK
 
 

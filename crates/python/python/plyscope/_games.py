@@ -79,7 +79,7 @@ def setup(start: Start, position: str | None, moves: Moves | None) -> Json:
     if isinstance(start, Position):
         if position is not None:
             raise InputError("give a Position or position=, not both")
-        start, position = start.game, start.text
+        position, start = start.text, start.game
     game = open(start)
     listed = None if moves is None else game._move_list(position, moves)
     return {"game": game, "position": position, "moves": listed}
@@ -101,7 +101,12 @@ class Checked(Answer):
 
 
 def check(
-    game: AnyGame, /, *, games: int = CHECK["games"], seed: int = CHECK["seed"], **options: Unpack[Options]
+    game: AnyGame,
+    /,
+    *,
+    games: int = CHECK["games"],
+    seed: int = CHECK["seed"],
+    **options: Unpack[Options],
 ) -> Checked:
     """Run the conformance suite on seeded random games. A broken promise raises `InputError`."""
     return ask({"check": {"game": open(game), "games": games, "seed": seed}}, options, Checked._of)

@@ -83,7 +83,12 @@ class Job:
         Whether the value reaches each of `first` is settled first, for bounds early on. A shard
         that passes `shard_nodes` is split; by default they grow with the job.
         """
-        split = {"depth": depth, "width": width, "first_thresholds": [*first], "shard_nodes": shard_nodes}
+        split = {
+            "depth": depth,
+            "width": width,
+            "first_thresholds": [*first],
+            "shard_nodes": shard_nodes,
+        }
         return cls(folder, **options)._make({"solve": (setup(game, position, moves), split)})
 
     @classmethod
@@ -114,8 +119,12 @@ class Job:
 
     def run(self, *, timeout: Time | None = None, share_table: bool = False) -> JobStatus:
         """Run shards on this machine's threads, until the job is finished or the time is up."""
-        options: Options = self._options if timeout is None else {**self._options, "timeout": timeout}
-        return ask({"job": {"run": {"dir": self.folder, "share_table": share_table}}}, options, job_status)
+        options: Options = (
+            self._options if timeout is None else {**self._options, "timeout": timeout}
+        )
+        return ask(
+            {"job": {"run": {"dir": self.folder, "share_table": share_table}}}, options, job_status
+        )
 
     def run_on(self, client: Client, /) -> JobStatus:
         """Run the job to its end on a Dask cluster, whose workers need no shared file system."""

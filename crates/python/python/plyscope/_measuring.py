@@ -121,7 +121,9 @@ def selfplay(
 
 
 def play(*values: object) -> Json:
-    return dict(zip(("setup", "games", "player", "challenger", "seed", "max_plies"), values, strict=True))
+    return dict(
+        zip(("setup", "games", "player", "challenger", "seed", "max_plies"), values, strict=True)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,7 +209,11 @@ def compare(
         raise TypeError("compare takes a list of games")
     fields: Json = {"games": [_games.open(game) for game in variants], "plays": games, "seed": seed}
     fields |= {"player": player, "stronger": stronger, "style": style_text(style)}
-    fields |= {"max_plies": max_plies, "max_positions": max_positions, "solve_time": text(solve_time)}
+    fields |= {
+        "max_plies": max_plies,
+        "max_positions": max_positions,
+        "solve_time": text(solve_time),
+    }
 
     def convert(found: Json) -> Comparison:
         table, figure = Table(found.pop("table")), Figure(found.pop("figure"))
@@ -247,9 +253,24 @@ def learn(
     **options: Unpack[Options],
 ) -> Learnt:
     """Learn the piece values of a shogi variant. `out` is a file for `ShogiPlayer.values`."""
-    fields: Json = {"game": _games.open(game), "games": games, "runs": runs, "seed": seed, "out": out}
-    fields |= {"lambda": lambda_, "depth": depth, "recaptures": recaptures, "match_games": match_games}
-    return ask({"learn": fields}, options, lambda found: Learnt._of(found, figure=Figure(found.pop("figure"))))
+    fields: Json = {
+        "game": _games.open(game),
+        "games": games,
+        "runs": runs,
+        "seed": seed,
+        "out": out,
+    }
+    fields |= {
+        "lambda": lambda_,
+        "depth": depth,
+        "recaptures": recaptures,
+        "match_games": match_games,
+    }
+    return ask(
+        {"learn": fields},
+        options,
+        lambda found: Learnt._of(found, figure=Figure(found.pop("figure"))),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,5 +300,10 @@ def playouts(
     **options: Unpack[Options],
 ) -> Playouts:
     """Play random games as fast as the rules allow."""
-    fields = {"setup": setup(game, position, moves), "games": games, "max_plies": max_plies, "seed": seed}
+    fields = {
+        "setup": setup(game, position, moves),
+        "games": games,
+        "max_plies": max_plies,
+        "seed": seed,
+    }
     return ask({"playouts": fields}, options, Playouts._of)

@@ -82,7 +82,9 @@ def valuation(game: Game, json: Json) -> Valuation:
 def valuate(
     question: str, fields: Json, options: Options, warm: _native.WarmSolver | None = None
 ) -> Valuation:
-    return ask({question: fields}, options, lambda json: valuation(fields["setup"]["game"], json), warm)
+    return ask(
+        {question: fields}, options, lambda json: valuation(fields["setup"]["game"], json), warm
+    )
 
 
 def solve(
@@ -145,9 +147,17 @@ class Solver:
         """As `plyscope.analyze`."""
         return self._ask("analyze", position, moves, timeout)
 
-    def _ask(self, question: str, position: Position | str | None, moves: Moves | None, timeout: Time | None) -> Valuation:
+    def _ask(
+        self,
+        question: str,
+        position: Position | str | None,
+        moves: Moves | None,
+        timeout: Time | None,
+    ) -> Valuation:
         at = setup(self.game, position and text_in(self.game, position), moves)
-        options: Options = self._options if timeout is None else {**self._options, "timeout": timeout}
+        options: Options = (
+            self._options if timeout is None else {**self._options, "timeout": timeout}
+        )
         return valuate(question, {"setup": at}, options, self._warm)
 
     def __getstate__(self) -> tuple[Game, Options]:
@@ -179,14 +189,15 @@ class SolvedPositions(Answer):
         return [scalars(own) for own in self._json["positions"]]
 
 
-def solve_positions(
-    game: AnyGame, file: File, /, **options: Unpack[Options]
-) -> SolvedPositions:
+def solve_positions(game: AnyGame, file: File, /, **options: Unpack[Options]) -> SolvedPositions:
     """Solve every position of a file, each within `timeout`. A bad entry gets a warning."""
     opened = _games.open(game)
 
     def convert(json: Json) -> SolvedPositions:
-        each = [replace(valuation(opened, entry), line=entry.get("best_line")) for entry in json["positions"]]
+        each = [
+            replace(valuation(opened, entry), line=entry.get("best_line"))
+            for entry in json["positions"]
+        ]
         return SolvedPositions._of(json, positions=each)
 
     return ask({"solve_positions": ({"setup": {"game": opened}}, file)}, options, convert)
