@@ -21,6 +21,7 @@ mod game;
 mod knowledge;
 mod model;
 mod program;
+mod ranked;
 mod read;
 #[cfg(test)]
 mod tests;

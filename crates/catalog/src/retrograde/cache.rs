@@ -4,6 +4,7 @@
 //! ```text
 //!  tablebases/RULES/game.txt   the game's name
 //!  tablebases/RULES/TABLE.tb   RULES is a digest of the rules, and TABLE of them and the root
+//!  tablebases/RULES/*.layer    the finished layers of tables in layers
 //!  tablebases/TABLE.tb         where release 0.1 kept it
 //! ```
 
@@ -12,7 +13,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use plyscope_core::{Event, Game, Monitor, Result};
-use plyscope_solvers::retrograde::Tablebase;
+use plyscope_solvers::retrograde::{Shelf, Tablebase};
 use plyscope_store::digest;
 use serde_json::json;
 
@@ -33,10 +34,6 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn new(any: &AnyGame, game: &AnyLoopy, cache_dir: &Path) -> Result<Self> {
         Ok(Self { game: game.clone(), rules: any.digest()?, parent: cache_dir.join("tablebases") })
-    }
-
-    fn folder(&self) -> PathBuf {
-        self.parent.join(&self.rules)
     }
 
     /// The name of the file of a table of `root`.
@@ -98,16 +95,16 @@ impl Cache {
     pub(super) fn save(&self, table: &AnyTablebase, root: &AnyPosition, monitor: &Monitor) {
         let is_large = table.bytes() >= LEAST_STORED_BYTES;
         let Some(name) = self.name(root, table.is_ranked()) else { return };
-        if !is_large && !table.covers(&self.game.start()) {
+        if table.is_layered() || !is_large && !table.covers(&self.game.start()) {
             return;
         }
         monitor.report(Event::Stage("storing the tablebase"));
         let identity = name.trim_end_matches(".tb");
-        if let Err(error) = self.write(&name, &|file| table.write(file, identity, monitor)) {
+        let path = self.folder().join(&name);
+        if let Err(error) = self.write(&path, &|file| table.write(file, identity, monitor)) {
             let cause = monitor.check().err().unwrap_or(error);
             return monitor.report(Event::Warning(&format!("the tablebase is not kept: {cause}")));
         }
-        let path = self.folder().join(&name);
         if is_large {
             monitor.report(Event::Note(&format!(
                 "Stored a tablebase of {} MiB as {}.",
@@ -122,12 +119,22 @@ impl Cache {
             }
         }
     }
+}
 
-    fn write(&self, name: &str, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+impl Shelf for Cache {
+    fn rules(&self) -> &str {
+        &self.rules
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.parent.join(&self.rules)
+    }
+
+    fn write(&self, path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let label = self.folder().join("game.txt");
         if !label.exists() {
             plyscope_store::write(&label, self.game.name() + "\n")?;
         }
-        plyscope_store::write_with(&self.folder().join(name), fill)
+        plyscope_store::write_with(path, fill)
     }
 }

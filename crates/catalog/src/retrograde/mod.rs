@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plyscope_core::{Bounds, Error, Game, Loopy, Monitor, Move, Result, Score};
 use plyscope_shogi::Mate;
-use plyscope_solvers::retrograde::{Census, Tablebase};
+use plyscope_solvers::retrograde::{Census, Shelf, Tablebase};
 use plyscope_solvers::{Engine, Resources};
 
 use self::cache::Cache;
@@ -74,24 +74,26 @@ impl AnyGame {
         resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Arc<AnyTablebase>> {
-        let own = self.retrograde()?;
-        let held = own.held().clone();
+        let retrograde = self.retrograde()?;
+        let held = retrograde.held().clone();
         if let Some(table) = held.into_iter().rfind(|table| table.covers(root)) {
             return Ok(table);
         }
-        let memory = own.make_room(resources.memory);
+        let memory = retrograde.make_room(resources.memory);
         let cache = resources.cache_dir.as_deref();
-        let cache = cache.map(|folder| Cache::new(self, &own.game, folder)).transpose()?;
+        let cache = cache.map(|folder| Cache::new(self, &retrograde.game, folder)).transpose()?;
+        let cache = cache.map(Arc::new);
         let table = match cache.as_ref().and_then(|cache| cache.load(root, memory, monitor)) {
             Some(table) => table,
             None => {
-                let table = Tablebase::build(&own.game, root, memory, monitor)?;
+                let shelf = cache.clone().map(|cache| cache as Arc<dyn Shelf>);
+                let table = Tablebase::build_on(shelf, &retrograde.game, root, memory, monitor)?;
                 cache.inspect(|cache| cache.save(&table, root, monitor));
                 table
             }
         };
         let table = Arc::new(table);
-        own.held().push(Arc::clone(&table));
+        retrograde.held().push(Arc::clone(&table));
         Ok(table)
     }
 
@@ -114,12 +116,16 @@ impl AnyGame {
         resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Census> {
-        let game = &self.retrograde()?.game;
-        match game.ranking(root).and_then(|ranking| (ranking.rank)(root)) {
-            Some(_) => {
+        let Some(Retrograde { game, .. }) = self.abilities.retrograde.as_deref() else {
+            self.require_solver()?;
+            return Census::of_finite(self, root, resources.memory, monitor);
+        };
+        let is_ranked = game.ranking(root).is_some_and(|ranking| (ranking.rank)(root).is_some());
+        match is_ranked || game.bitboards().is_some() {
+            true => {
                 self.tablebase(root, resources, monitor)?.census(root, resources.memory, monitor)
             }
-            None => Census::take(game, root, resources.memory, monitor),
+            false => Census::take(game, root, resources.memory, monitor),
         }
     }
 

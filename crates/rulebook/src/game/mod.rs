@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use plyscope_core::bits::Bits;
 use plyscope_core::cpu::{Avx2, Cpu};
+use plyscope_core::loopy::Bitboards;
 use plyscope_core::symmetry::BitMap;
 use plyscope_core::view::{MoveView, View};
 use plyscope_core::{Game, Loopy, Move, Player, Random, Result, Score, Solvable};
@@ -284,5 +285,9 @@ impl<B: Word> Loopy for Rulebook<B> {
         let start = key.len();
         key.resize(start + self.dense_bits().div_ceil(64), 0);
         self.write(position, &mut key[start..]);
+    }
+
+    fn bitboards(&self) -> Option<Bitboards<Position<B>>> {
+        self.ranked()
     }
 }

@@ -8,6 +8,7 @@ mod games;
 mod native;
 mod progress;
 mod properties;
+mod ranked;
 mod reference;
 
 use std::path::Path;

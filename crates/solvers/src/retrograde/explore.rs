@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use plyscope_core::loopy::{Node, Value};
-use plyscope_core::{Error, Event, Loopy, Monitor, Move, Random, Result};
+use plyscope_core::{Error, Event, Game, Loopy, Monitor, Move, Random, Result};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -131,7 +131,9 @@ pub(super) fn explore<G: Loopy>(
         if let Some(&(_, digits)) = samplings.next_if(|&&(found, _)| keys.count() >= found) {
             let fitting = MAX_NODES.min(memory / position_bytes);
             let plies = (digits / (branching as f64).log10()).ceil() as usize;
-            if has_more_than(fitting, game, &queue, plies, monitor)? {
+            let (starts, mut packer) = (Vec::from_iter(&queue), Packer::default());
+            let mut hash = |end: &G::Position| xxh3_64(packer.key(game, end, 0));
+            if has_more_than(fitting, game, &starts, plies, &mut hash, monitor)? {
                 return Err(refusal(fitting));
             }
         }
@@ -184,17 +186,18 @@ fn expand<G: Loopy>(
 /// A birthday test, which refuses a large game long before the memory is full. If there are no more
 /// than `bound` positions, the ends of √(80 × `bound`) random lines are expected to coincide at
 /// least 40 times, however unevenly they fall. The chance of 6 times or fewer is below 10⁻¹⁰.
-fn has_more_than<G: Loopy>(
+pub(super) fn has_more_than<G: Game>(
     bound: usize,
     game: &G,
-    starts: &VecDeque<G::Position>,
+    starts: &[&G::Position],
     plies: usize,
+    hash: &mut dyn FnMut(&G::Position) -> u64,
     monitor: &Monitor,
 ) -> Result<bool> {
     if starts.is_empty() {
         return Ok(false);
     }
-    let (mut random, mut packer) = (Random::new(0), Packer::default());
+    let mut random = Random::new(0);
     let (mut ends, mut samples) = (FxHashSet::default(), 0);
     let wanted = (80 * bound as u64).isqrt() as usize;
     let mut lines = 0;
@@ -202,11 +205,11 @@ fn has_more_than<G: Loopy>(
     while lines < 4 * samples + 64 {
         lines += 1;
         monitor.check()?;
-        let start = &starts[random.below(starts.len())];
+        let start = starts[random.below(starts.len())];
         let (end, played) = game.playout(start, plies, &mut random);
         // Lines that end early would coincide in a game of any size.
         if played == plies {
-            ends.insert(xxh3_64(packer.key(game, &end, 0)));
+            ends.insert(hash(&end));
             samples += 1;
         }
         if samples - ends.len() > 6 || samples == wanted {

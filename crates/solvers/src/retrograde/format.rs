@@ -34,6 +34,15 @@ pub(super) fn refuse<T>(cause: &str) -> io::Result<T> {
     Err(io::Error::new(ErrorKind::InvalidData, cause))
 }
 
+pub(super) fn encode_value(value: Value) -> [u8; 8] {
+    (u64::from(value.distance().unwrap_or(0)) << 32 | u64::from(value.score as u32)).to_le_bytes()
+}
+
+pub(super) fn decode_value(bytes: &[u8; 8]) -> Value {
+    let word = u64::from_le_bytes(*bytes);
+    Value::new(word as i32, (word >> 32) as u32)
+}
+
 fn checksum(
     identity: &str,
     sizes: &[u64],
@@ -57,10 +66,7 @@ pub(super) fn write(
     keys: &Keys,
     monitor: &Monitor,
 ) -> io::Result<()> {
-    let encode = |value: &Value| {
-        [value.score.to_le_bytes(), value.distance().unwrap_or(0).to_le_bytes()].concat()
-    };
-    let distinct: Vec<u8> = values.distinct.iter().flat_map(encode).collect();
+    let distinct: Vec<u8> = values.distinct.iter().copied().flat_map(encode_value).collect();
     let sections = [&distinct[..], &values.indices, &keys.bytes, &keys.slots];
     let lengths = sections.map(|section| section.len() as u64);
     let sizes = [&[keys.width as u64], &lengths[..]].concat();
@@ -164,10 +170,6 @@ pub(super) fn read(
         return refuse("its checksum is wrong");
     }
     let [distinct, indices, bytes, slots] = sections;
-    let decode = |value: &[u8; 8]| {
-        let word = u64::from_le_bytes(*value);
-        Value::new(word as i32, (word >> 32) as u32)
-    };
-    let distinct = distinct.as_chunks().0.iter().map(decode).collect();
+    let distinct = distinct.as_chunks().0.iter().map(decode_value).collect();
     Ok((Values { distinct, indices }, Keys { width: width as usize, bytes, slots }))
 }

@@ -27,8 +27,17 @@ impl Frontier {
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 
+    #[inline]
+    pub fn has(&self, node: usize) -> bool {
+        self.0.words()[node / 64].load(Relaxed).has(node % 64)
+    }
+
     /// Empties the set into `visit`, in rising batches on every thread, and counts what it held.
-    pub fn drain(&self, monitor: &Monitor, visit: &(dyn Fn(&[usize]) + Sync)) -> Result<u64> {
+    pub fn drain(
+        &self,
+        monitor: &Monitor,
+        visit: &(dyn Fn(&[usize]) -> Result<()> + Sync),
+    ) -> Result<u64> {
         let drain_task = |(task, words): (usize, &[AtomicU64])| {
             let mut nodes = Vec::new();
             for (index, word) in (task * TASK_WORDS..).zip(words) {
@@ -40,7 +49,7 @@ impl Frontier {
             }
             monitor.check()?;
             for batch in nodes.chunks(BATCH) {
-                visit(batch);
+                visit(batch)?;
                 monitor.check()?;
             }
             Ok(nodes.len() as u64)

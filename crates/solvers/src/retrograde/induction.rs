@@ -65,7 +65,10 @@ pub(super) fn solve(graph: &dyn Graph, monitor: &Monitor) -> Result<Values> {
             cells.collect([seed_cell(score), seed_cell(-score)], &layer, monitor)?;
             let won = cells.add(Value::new(score, distance + 1))?;
             let lost = cells.add(Value::new(-score, distance + 1))?;
-            let back_up = |nodes: &[usize]| cells.back_up(graph, nodes, [won, lost], &next);
+            let back_up = |nodes: &[usize]| {
+                cells.back_up(graph, nodes, [won, lost], &next);
+                Ok(())
+            };
             let count = layer.drain(monitor, &back_up)?;
             if count == 0 && Some(distance) >= last_seed {
                 break;

@@ -1,192 +1,105 @@
 //! Retrograde analysis: the value and the distance to the end of every position of a [`Loopy`] game.
 //!
 //! The game's positions become a graph, by its own [`Ranking`] or else by listing them from a root.
-//! Backward induction then values the graph, and knows no game. Nothing depends on the number of
-//! threads, the bytes of the stored table included.
+//! Backward induction then values the graph, and knows no game. A game on [`Bitboards`] may instead
+//! be solved a layer at a time. Nothing depends on the number of threads, the bytes of the stored
+//! table included.
 
+mod build;
 mod census;
+mod dense;
 mod draws;
 mod explore;
+mod finite;
 mod format;
 mod frontier;
 mod induction;
 mod keys;
 mod listed;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use std::cmp::Reverse;
-use std::io::{self, Read, Seek, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use plyscope_core::loopy::Ranking;
 pub use plyscope_core::loopy::Value;
-use plyscope_core::{Error, Game, Line, Loopy, Monitor, Move, Random, Result, Score};
+use plyscope_core::loopy::{Bitboards, Ranking};
+use plyscope_core::{Error, Game, Line, Loopy, Monitor, Move, Result, Score};
 
 use crate::{Bounds, Engine};
 pub use census::Census;
+use dense::Layers;
+pub use dense::Shelf;
 use draws::Draws;
-use explore::{Extent, explore};
-use format::StoredKeys;
 use keys::{Keys, Packer};
 use values::Values;
 
-/// How far a position without a rank is searched for positions that have one.
+/// How far a position without a number is searched for positions that have one.
 const LOOKAHEAD: u32 = 6;
-/// How many positions of a new table are tried against the rules.
-const CHECKED_POSITIONS: usize = 256;
 
 /// The value of every position that can follow a root. As an [`Engine`] it lets a
 /// [`Solver`](crate::Solver) answer at once, with the shortest win or longest loss as best move.
 pub struct Tablebase<G: Game> {
     game: G,
-    values: Values,
-    /// The positions' numbers come from this, or else from the keys.
-    ranking: Option<Ranking<G::Position>>,
-    keys: Keys,
+    index: Index<G::Position>,
     /// The draws that were last tried against the rule on repetition.
     draws: Mutex<Option<Arc<Draws>>>,
 }
 
+/// Where the positions' numbers come from, and the value of each.
+enum Index<P> {
+    Listed(Keys, Values),
+    Ranked(Ranking<P>, Values),
+    Layered(Bitboards<P>, Box<Layers>),
+}
+
 impl<G: Loopy> Tablebase<G> {
-    /// Analyses all that can follow `root`, on rayon's threads. What does not fit in `memory` bytes
-    /// is refused with [`Error::Limit`].
-    pub fn build(game: &G, root: &G::Position, memory: usize, monitor: &Monitor) -> Result<Self> {
-        require_two_players(game)?;
-        game.prepare(monitor)?;
-        let table = Self::analyse(game, root, memory, monitor)?;
-        table.check_along_random_lines(root, monitor)?;
-        Ok(table)
-    }
-
-    fn analyse(game: &G, root: &G::Position, memory: usize, monitor: &Monitor) -> Result<Self> {
-        let ranking = game.ranking(root);
-        let needed = ranking.as_ref().map(|own| own.graph.nodes() * induction::BYTES_PER_NODE);
-        if let Some(own) = ranking.filter(|_| needed <= Some(memory)) {
-            let values = induction::solve(&*own.graph, monitor)?;
-            return Ok(Self::new(game, values, Some(own), Keys::default()));
-        }
-        // Play may reach far fewer positions than a ranking numbers.
-        let (keys, graph) = match (explore(game, root, Extent::Everything, memory, monitor), needed)
-        {
-            (Err(Error::Limit(_)), Some(needed)) => Err(Error::limit(format!(
-                "{} can repeat positions, so it is solved by valuing them all, which takes {} MiB \
-                 of memory, and {} are allowed",
-                game.name(),
-                needed.div_ceil(1 << 20),
-                memory >> 20
-            ))),
-            (explored, _) => explored,
-        }?;
-        let values = induction::solve(&graph, monitor)?;
-        Ok(Self::new(game, values, None, keys))
-    }
-
-    fn new(game: &G, values: Values, ranking: Option<Ranking<G::Position>>, keys: Keys) -> Self {
-        Self { game: game.clone(), values, ranking, keys, draws: Mutex::default() }
-    }
-
-    /// A key that confuses two positions gives one of them the other's value, which its own moves
-    /// seldom bear out.
-    fn check_along_random_lines(&self, root: &G::Position, monitor: &Monitor) -> Result<()> {
-        let (mut random, mut position) = (Random::new(0), root.clone());
-        for _ in 0..CHECKED_POSITIONS {
-            monitor.check()?;
-            let (value, moves) = (self.value(&position).ok(), self.moves(&position).ok());
-            let is_borne_out =
-                |moves: &Vec<(Move, Value)>| moves.first().is_none_or(|best| Some(best.1) == value);
-            let Some(moves) = moves.filter(is_borne_out) else {
-                return Err(Error::invalid(format!(
-                    "the value of {position:?} is not that of its best move, so `pack`, `canonical` \
-                     or the ranking of {} confuses positions that differ",
-                    self.game.name()
-                )));
-            };
-            position = match moves.get(random.below(moves.len())) {
-                Some(&(legal, _)) => self.game.play(&position, legal),
-                None => root.clone(),
-            };
-        }
-        Ok(())
-    }
-
-    /// Text that, with the rules, decides what the table of `root` holds. Roots that share a
-    /// ranking share it if the table is `ranked`; there is then none for a root without a ranking.
-    pub fn scope(game: &G, root: &G::Position, ranked: bool) -> Option<String> {
-        match ranked {
-            true => game.ranking(root).map(|ranking| ranking.graph.name()),
-            false => Some(format!("{:02x?}", Packer::default().key(game, root, 8))),
-        }
+    fn new(game: &G, index: Index<G::Position>) -> Self {
+        Self { game: game.clone(), index, draws: Mutex::default() }
     }
 
     /// Whether the table goes by the game's ranking.
     pub fn is_ranked(&self) -> bool {
-        self.ranking.is_some()
+        matches!(self.index, Index::Ranked(..))
     }
 
-    /// The memory that the table takes, and about the size of its file.
+    /// Whether the table goes by the game's bitboards, and so is stored a layer at a time.
+    pub fn is_layered(&self) -> bool {
+        matches!(self.index, Index::Layered(..))
+    }
+
+    /// The memory that the table takes, and about the size of its file if it has one.
     pub fn bytes(&self) -> usize {
-        self.values.indices.len() + self.keys.bytes.len() + self.keys.slots.len()
-    }
-
-    /// Writes the table. `identity` must stand for the rules and the [`scope`](Self::scope).
-    pub fn write(&self, file: &mut dyn Write, identity: &str, monitor: &Monitor) -> io::Result<()> {
-        format::write(file, identity, &self.values, &self.keys, monitor)
-    }
-
-    /// Whether a stored listing seems to hold `position`, from a few of its bytes.
-    pub fn is_listed_in(
-        game: &G,
-        position: &G::Position,
-        file: impl Read + Seek,
-    ) -> io::Result<bool> {
-        let mut stored = StoredKeys::open(file)?;
-        let mut packer = Packer::default();
-        stored.holds(packer.key(game, position, stored.width))
-    }
-
-    /// Whether this listing seems to hold all that a stored one does, as it holds that one's root.
-    pub fn supersedes(&self, file: impl Read + Seek) -> io::Result<bool> {
-        let mut root = StoredKeys::open(file)?.key(0)?;
-        if root.is_empty() || root.len() > self.keys.width {
-            return Ok(false);
+        match &self.index {
+            Index::Listed(keys, values) => {
+                values.indices.len() + keys.bytes.len() + keys.slots.len()
+            }
+            Index::Ranked(_, values) => values.indices.len(),
+            Index::Layered(_, layers) => layers.bytes(),
         }
-        root.resize(self.keys.width, 0);
-        Ok(self.keys.find(&root).is_some())
-    }
-
-    /// Reads the `length` bytes that [`write`](Self::write) wrote for `root` under `identity`.
-    pub fn read(
-        game: &G,
-        root: &G::Position,
-        file: &mut dyn Read,
-        length: u64,
-        identity: &str,
-        monitor: &Monitor,
-    ) -> io::Result<Self> {
-        let (values, keys) = format::read(file, length, identity, monitor)?;
-        let ranking = if keys.width == 0 { game.ranking(root) } else { None };
-        Ok(Self::new(game, values, ranking, keys))
     }
 
     /// Whether the table holds `position` and all that can follow it.
     pub fn covers(&self, position: &G::Position) -> bool {
-        match &self.ranking {
-            Some(own) => {
-                (own.rank)(position).is_some()
-                    || Self::scope(&self.game, position, true) == Some(own.graph.name())
+        match &self.index {
+            Index::Listed(keys, _) => self.listed(keys, position).is_some(),
+            Index::Ranked(ranking, _) => {
+                (ranking.rank)(position).is_some()
+                    || Self::scope(&self.game, position, true) == Some(ranking.graph.name())
             }
-            None => self.listed(position).is_some(),
+            Index::Layered(bitboards, layers) => build::placements(
+                &self.game, bitboards, position, LOOKAHEAD,
+            )
+            .is_some_and(|placements| placements.iter().all(|placement| layers.holds(placement))),
         }
     }
 
     /// The value for the player to move, or an error if the table does not hold the position.
     pub fn value(&self, position: &G::Position) -> Result<Value> {
-        let found = self.look_up(position, if self.is_ranked() { LOOKAHEAD } else { 0 });
-        found
-            .ok_or_else(|| Error::invalid("the position does not follow from the tablebase's root"))
+        self.look_up(position, LOOKAHEAD)
     }
 
     /// Every legal move with its value for the player who makes it, the best first. Equal moves
@@ -220,30 +133,44 @@ impl<G: Loopy> Tablebase<G> {
         self.game.legal_moves(position).into_iter().map(child).collect()
     }
 
-    fn listed(&self, position: &G::Position) -> Option<Value> {
-        let mut packer = Packer::default();
-        let key = (self.keys.width > 0).then(|| packer.key(&self.game, position, self.keys.width));
-        self.values.get(self.keys.find(key?)?)
+    fn listed(&self, keys: &Keys, position: &G::Position) -> Option<usize> {
+        keys.find(Packer::default().key(&self.game, position, keys.width))
     }
 
-    fn look_up(&self, position: &G::Position, plies: u32) -> Option<Value> {
+    fn look_up(&self, position: &G::Position, plies: u32) -> Result<Value> {
+        let absent = || Error::invalid("the position does not follow from the tablebase's root");
         if let Some(score) = self.game.score(position) {
-            return Some(Value::new(score, 0));
+            return Ok(Value::new(score, 0));
         }
-        let Some(ranking) = &self.ranking else { return self.listed(position) };
-        if let Some(rank) = (ranking.rank)(position) {
-            let mut trivial = Vec::new();
-            ranking.graph.trivial_values(&[rank], &mut trivial);
-            return trivial[0].or_else(|| self.values.get(rank));
+        match &self.index {
+            Index::Listed(keys, values) => {
+                return self
+                    .listed(keys, position)
+                    .and_then(|node| values.get(node))
+                    .ok_or_else(absent);
+            }
+            Index::Ranked(ranking, values) => {
+                if let Some(rank) = (ranking.rank)(position) {
+                    let mut trivial = Vec::new();
+                    ranking.graph.trivial_values(&[rank], &mut trivial);
+                    return trivial[0].or_else(|| values.get(rank)).ok_or_else(absent);
+                }
+            }
+            Index::Layered(bitboards, layers) => {
+                if let Some(placement) = (bitboards.place)(position) {
+                    return layers.value(&placement).ok_or_else(absent)?;
+                }
+            }
         }
         if self.game.wins_at_once(position) {
-            return Some(Value::new(self.game.max_score(), 1));
+            return Ok(Value::new(self.game.max_score(), 1));
         }
-        let plies = plies.checked_sub(1)?;
-        let children = self.children(position).into_iter();
-        let values =
-            children.map(|(_, next, keeps)| Some(self.look_up(&next, plies)?.backed_up(keeps)));
-        values.collect::<Option<Vec<_>>>()?.into_iter().max()
+        let plies = plies.checked_sub(1).ok_or_else(absent)?;
+        let mut best = None;
+        for (_, next, keeps_turn) in self.children(position) {
+            best = best.max(Some(self.look_up(&next, plies)?.backed_up(keeps_turn)));
+        }
+        best.ok_or_else(absent)
     }
 }
 

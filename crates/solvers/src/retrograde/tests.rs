@@ -1,5 +1,7 @@
 //! The analysis against plain value iteration, on random graphs with cycles and extra turns.
 
+use std::io;
+
 use plyscope_core::loopy::Acquittal;
 use plyscope_core::{Misere, Player, Random};
 

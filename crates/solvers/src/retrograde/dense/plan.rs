@@ -1,0 +1,166 @@
+//! Finds the layers that can follow some positions, and an order in which to solve them.
+//!
+//! A sample of each layer's positions shows where its moves lead. Nothing rests on the sample: a
+//! sweep that meets a move to another layer stops, and the plan is mended.
+
+use plyscope_core::loopy::{Placement, Step};
+use plyscope_core::{Error, Monitor, Random, Result};
+use rustc_hash::FxHashMap;
+
+use super::kernel::Plain;
+use super::layer::{Layer, tally};
+use super::signature::{Signature, turned};
+use super::undo::xor;
+use super::{Entry, Layers};
+
+/// A game of more layers has too few positions in each for this method.
+const MAX_LAYERS: usize = 1 << 13;
+/// One position in so many is played, within these limits for each layer.
+const SAMPLED_SHARE: usize = 256;
+const SAMPLED: [usize; 2] = [32, 512];
+/// Random lines are taken to reach no more than this share of a sparse game's positions.
+const SPARSE_SHARE: usize = 32;
+const LINE_PLIES: usize = 100;
+
+impl Layers {
+    /// Adds a layer and all that it is seen to lead to, and gives its number.
+    pub(super) fn add(&mut self, signature: Signature, monitor: &Monitor) -> Result<usize> {
+        let mut next = self.entries.len();
+        let number = self.number(signature, monitor)?;
+        while next < self.entries.len() {
+            monitor.check()?;
+            self.entries[next].values = self.open_stored(next, monitor);
+            self.entries[next].is_stored = self.entries[next].values.is_some();
+            match &self.entries[next].values {
+                Some(stored) => {
+                    for signature in stored.successors.clone() {
+                        let successor = self.number(signature, monitor)?;
+                        self.entries[next].successors.push(successor);
+                    }
+                }
+                None => self.sample(next, monitor)?,
+            }
+            next += 1;
+        }
+        Ok(number)
+    }
+
+    fn number(&mut self, signature: Signature, monitor: &Monitor) -> Result<usize> {
+        if let Some(&number) = self.numbers.get(&signature) {
+            return Ok(number);
+        }
+        let layer = Layer::new(&self.board, signature, &mut self.tables, monitor)?;
+        // Past these, even the size of the whole is not worth finding.
+        if self.entries.len() == MAX_LAYERS || layer.size > self.memory.max(1 << 30) {
+            return Err(Error::limit("the layers are too many or too large"));
+        }
+        self.numbers.insert(signature, self.entries.len());
+        self.entries.push(Entry { layer, successors: Vec::new(), values: None, is_stored: false });
+        Ok(self.entries.len() - 1)
+    }
+
+    fn sample(&mut self, number: usize, monitor: &Monitor) -> Result<()> {
+        let (size, alike) = (self.entries[number].layer.size, self.board.sides_play_alike);
+        let (mut random, mut steps) = (Random::new(number as u64), Vec::new());
+        let count = (size / SAMPLED_SHARE).clamp(SAMPLED[0], SAMPLED[1]);
+        for sample in 0..count.min(size) {
+            monitor.check()?;
+            let index = if size <= count { sample } else { random.below(size) };
+            let at = self.entries[number].layer.placement(Plain, &self.board, index);
+            steps.clear();
+            self.board.rules.expand(&at, &mut steps);
+            for Step { next, code } in &steps {
+                if let Some(code) = code {
+                    let flipped = xor(&at.planes, &turned(next.planes, next.to_move != at.to_move));
+                    *self.reaches.entry(*code).or_default() |=
+                        flipped.iter().fold(0, |all, cells| all | cells);
+                }
+                let tally = tally(Plain, next, alike);
+                let holds = |&known: &usize| self.entries[known].layer.holds(Plain, next, tally);
+                if !self.entries[number].successors.iter().any(holds) {
+                    let successor = self.number(Signature::of(next, alike), monitor)?;
+                    self.entries[number].successors.push(successor);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The unfinished layers, in sets that lead to one another. Each set comes after all that it
+    /// leads to. This is Kosaraju's algorithm, on the moves turned round.
+    pub(super) fn components(&self) -> Vec<Vec<usize>> {
+        let is_open = |number: usize| self.entries[number].values.is_none();
+        let mut predecessors = vec![Vec::new(); self.entries.len()];
+        for (number, entry) in
+            self.entries.iter().enumerate().filter(|&(number, _)| is_open(number))
+        {
+            entry.successors.iter().for_each(|&successor| predecessors[successor].push(number));
+        }
+        let finished =
+            || -> Vec<bool> { (0..self.entries.len()).map(|number| !is_open(number)).collect() };
+        let mut seen = finished();
+        let order: Vec<usize> = (0..seen.len())
+            .flat_map(|root| postorder(root, &|number| &predecessors[number], &mut seen))
+            .collect();
+        let mut seen = finished();
+        let component =
+            |root| postorder(root, &|number| &self.entries[number].successors, &mut seen);
+        order.into_iter().rev().map(component).filter(|members| !members.is_empty()).collect()
+    }
+
+    /// Whether play from `root` seems to reach so few of the positions that a list would be quicker.
+    /// Random lines are played, and how often they meet gives Chao's estimate for each layer.
+    pub fn seems_sparse(&self, root: &Placement, monitor: &Monitor) -> Result<bool> {
+        let (mut random, mut steps) = (Random::new(0), Vec::new());
+        // For each position, the last line that met it and how many did.
+        let mut met = FxHashMap::<(usize, usize), (usize, usize)>::default();
+        let (mut at, mut line) = (*root, 1);
+        for ply in 1..=(8 * self.positions().isqrt()).min(100_000) {
+            monitor.check()?;
+            if let Some(place) = self.locate(&at) {
+                let (last, lines) = met.entry(place).or_default();
+                *lines += usize::from(std::mem::replace(last, line) != line);
+            }
+            steps.clear();
+            self.board.rules.expand(&at, &mut steps);
+            match steps.get(random.below(steps.len())) {
+                Some(step) if ply % LINE_PLIES != 0 => at = step.next,
+                _ => (at, line) = (*root, line + 1),
+            }
+        }
+        // Those met once, twice and more often.
+        let mut counts = vec![[0; 3]; self.entries.len()];
+        met.into_iter().for_each(|((number, _), (_, lines))| counts[number][lines.min(3) - 1] += 1);
+        let estimate = |([once, twice, often], entry): ([usize; 3], &Entry)| match twice {
+            0 if once >= 16 => entry.layer.size,
+            _ => entry.layer.size.min(once + twice + often + once * once / (2 * twice + 2)),
+        };
+        let reached: usize = counts.into_iter().zip(&self.entries).map(estimate).sum();
+        Ok(reached < self.positions() / SPARSE_SHARE)
+    }
+}
+
+/// The vertices that `root` reaches past those `seen`, each after all that it is first to reach.
+fn postorder<'a>(
+    root: usize,
+    next: &dyn Fn(usize) -> &'a Vec<usize>,
+    seen: &mut [bool],
+) -> Vec<usize> {
+    let (mut order, mut path) = (Vec::new(), Vec::new());
+    if !std::mem::replace(&mut seen[root], true) {
+        path.push((root, next(root).iter()));
+    }
+    while let Some((vertex, onward)) = path.last_mut() {
+        match onward.find(|&&other| !seen[other]) {
+            Some(&other) => {
+                seen[other] = true;
+                path.push((other, next(other).iter()));
+            }
+            None => {
+                order.push(*vertex);
+                path.pop();
+            }
+        }
+    }
+    order
+}
