@@ -98,7 +98,12 @@ fn every_other_command_ends_or_refuses() {
     assert_eq!([&compared["games"][0]["value"], &compared["games"][1]["value"]], [1, 0]);
     assert!(folder.refusal(&["job", "new", "job", "solve", GAME]).contains("can repeat"));
     assert!(folder.refusal(&words("solve dobutsu --memory 8M")).contains("952 MiB"));
-    assert!(folder.refusal(&words("census hex:3x3")).contains("can repeat"));
+}
+
+#[test]
+fn a_census_counts_a_game_that_does_not_repeat() {
+    let census = folder().json(&words("census tic-tac-toe"));
+    assert_eq!([&census["positions"], &census["longest"]], [765, 5]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 //! which no chain of moves leads back, as from a pool to the board.
 
 use plyscope_core::bits::{Bits, Wide};
+use rustc_hash::FxHashSet;
 
 use super::cells::{Case, Contents, EMPTY, Member, OCCUPIED};
 use super::{Passage, Trace, Vertex};
@@ -81,7 +82,8 @@ impl<'a, 'e> Inspector<'a, 'e> {
         if self.evaluator.parsed.names.neutral.is_empty() { 0b0111 } else { 0b1111 }
     }
 
-    /// What each possible choice does, unless that is too much work or the passage is in a `repeat`.
+    /// What each possible choice does, unless that is too much work, the passage is in a `repeat`,
+    /// or it is seen to go both ways.
     fn traffic(&mut self, passage: &Passage) -> Option<Vec<Traffic>> {
         if passage.is_forced_pass {
             return Some(vec![Traffic::default()]);
@@ -92,6 +94,7 @@ impl<'a, 'e> Inspector<'a, 'e> {
         picks.sort_unstable();
         let mut open = vec![(Case::new(terms, self.position, self.contents()), ROOT, &picks[..])];
         let mut traffic = Vec::new();
+        let mut ways = FxHashSet::default();
         while let Some((mut case, scope, picks)) = open.pop() {
             let mut conditions = trace.inhabited.iter().filter(|&&set| terms.scope(set) == scope);
             let is_possible = conditions.all(|&set| {
@@ -100,7 +103,19 @@ impl<'a, 'e> Inspector<'a, 'e> {
             });
             match picks.split_first() {
                 _ if !is_possible => {}
-                None => traffic.push(Traffic::of(&mut case, trace.occupied)),
+                None => {
+                    let found = Traffic::of(&mut case, trace.occupied);
+                    // Games that do repeat come here too, and should not be kept long.
+                    if found.least < 0 && found.most > 0
+                        || ways.contains(&(found.reached, found.left))
+                    {
+                        return None;
+                    }
+                    if found.left.any() {
+                        ways.insert((found.left, found.reached));
+                    }
+                    traffic.push(found);
+                }
                 Some((&pick, later)) => {
                     let &Term::Pick { among, .. } = terms.term(pick) else { return None };
                     for (cell, &member) in case.members(among).iter().enumerate() {
