@@ -53,7 +53,7 @@ pub struct Census {
 }
 
 impl Lab {
-    /// Counts the positions of a game that can repeat.
+    /// Counts the positions that can follow one, by their result.
     pub fn census(&self, setup: &Setup) -> Result<Census> {
         let (start, started) = (self.start(setup)?, Instant::now());
         let (game, root) = (&start.game, start.without_history()?);
