@@ -42,6 +42,13 @@ enum Work {
     Reference,
 }
 
+/// The spec of a rules file among the examples.
+macro_rules! example {
+    ($spec:literal) => {
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/rules/", $spec)
+    };
+}
+
 const WORKLOADS: &[(&str, Work)] = &[
     ("reference", Work::Reference),
     ("rules_mnk", Work::Perft("mnk:5x5,k=4", 5)),
@@ -70,6 +77,12 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("playouts_connect_four", Work::Playouts("connect-four", 50_000)),
     ("playouts_breakthrough", Work::Playouts("breakthrough", 5000)),
     ("playouts_amazons", Work::Playouts("amazons", 200)),
+    ("playouts_slides", Work::Playouts(example!("othello.toml"), 10_000)),
+    ("playouts_floods", Work::Playouts(example!("hex.toml"), 15_000)),
+    ("playouts_repeat", Work::Playouts(example!("checkers.toml"), 8000)),
+    ("playouts_wide", Work::Playouts(example!("mnk.toml:15x15,k=5"), 10_000)),
+    ("count_repeat", Work::Perft(example!("konane.toml"), 10)),
+    ("count_slides", Work::Perft("amazons:6x6", 3)),
     ("retrograde_ranked", Work::Tablebase("dobutsu", "1l1/1c1/1C1/EL1 b -")),
     ("retrograde_listed", Work::Tablebase("dobutsu:misere", "1l1/3/1C1/1L1 b -")),
     ("selfplay_othello", Work::SelfPlay("othello:8x8", 2000, 0)),

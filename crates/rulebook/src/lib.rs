@@ -1,7 +1,7 @@
 //! Games from rules files. `docs/rules.md` describes the language.
 //!
 //! A file is parsed (`read`), run on terms in place of a position to find what it means on one board
-//! (`model`), and compiled to a register machine over bitboards (`program`). Its symmetries, whether
+//! (`model`), and compiled to native code on bitboards (`program`). Its symmetries, whether
 //! a position can recur and what the solver knows (`knowledge`) are all derived from the model.
 //!
 //! ```

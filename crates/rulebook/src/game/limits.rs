@@ -3,7 +3,6 @@
 use plyscope_core::{Error, Game, Random, Result};
 
 use super::Rulebook;
-use crate::model::flow::Flow;
 use crate::program::Word;
 
 const GAMES: u64 = 2;
@@ -11,20 +10,10 @@ const PLIES: usize = 600;
 /// The sample stops after listing about this many moves, so that opening a game stays quick.
 const MOVES: usize = 300_000;
 
-/// The most picks of one move.
-fn depth(flow: &Flow) -> usize {
-    let own = match flow {
-        Flow::Pick(..) => 1,
-        Flow::Enter { .. } => PLIES,
-        _ => 0,
-    };
-    own + flow.branches().iter().map(depth).max().unwrap_or(0)
-}
-
 impl<B: Word> Rulebook<B> {
     pub(super) fn check_limits(&self) -> Result<()> {
         let model = &self.0.model;
-        if self.0.counters == 0 && model.sides.iter().all(|side| depth(&side.moves) <= 2) {
+        if self.0.counters == 0 && !self.0.program.may_pass_limits() {
             return Ok(());
         }
         let mut listed = 0;

@@ -5,6 +5,7 @@ mod limits;
 mod moves;
 mod notation;
 mod position;
+mod symmetries;
 mod view;
 
 use std::collections::BTreeSet;
@@ -13,11 +14,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use plyscope_core::bits::Bits;
 use plyscope_core::cpu::{Avx2, Cpu};
 use plyscope_core::loopy::Bitboards;
-use plyscope_core::symmetry::BitMap;
 use plyscope_core::view::{MoveView, View};
 use plyscope_core::{Game, Loopy, Move, Player, Random, Result, Score, Solvable};
 
 pub use self::position::Position;
+use self::symmetries::Symmetries;
 use crate::fault::Fault;
 use crate::knowledge::Properties;
 use crate::model::Model;
@@ -41,7 +42,7 @@ pub(crate) struct Compiled<B> {
     /// Proved when they are first needed.
     pub(crate) properties: OnceLock<Properties>,
     start: Position<B>,
-    symmetries: Vec<BitMap<B>>,
+    symmetries: Symmetries<B>,
     pub(crate) planes: usize,
     pub(crate) counters: usize,
     pub(crate) has_only_stones: bool,
@@ -84,7 +85,7 @@ impl<B: Word> Rulebook<B> {
             properties: OnceLock::new(),
             sign: if misere { -1 } else { 1 },
             start: program.judged(start),
-            symmetries: model.symmetries.iter().map(|map| BitMap::new(map)).collect(),
+            symmetries: Symmetries::new(&model.symmetries),
             planes: parsed.names.planes(),
             counters: parsed.names.counters.len(),
             has_only_stones: parsed.names.planes() == 2 && parsed.names.neutral.is_empty(),
@@ -107,7 +108,7 @@ impl<B: Word> Rulebook<B> {
 
     /// How many symmetries were found in the rules, the identity included.
     pub(crate) fn symmetries(&self) -> usize {
-        self.0.symmetries.len() + 1
+        self.0.symmetries.count()
     }
 
     /// What was derived from the rules, a sentence each.
@@ -187,18 +188,9 @@ impl<B: Word> Game for Rulebook<B> {
 
     #[inline]
     fn canonical(&self, position: &Position<B>) -> Position<B> {
-        let mut least = position.planes;
-        for map in &self.0.symmetries {
-            // Most images lose on their first plane.
-            let first = map.apply(position.planes[0]);
-            if first <= least[0] {
-                let mut image = position.planes;
-                image[0] = first;
-                image[1..self.0.planes].iter_mut().for_each(|plane| *plane = map.apply(*plane));
-                least = least.min(image);
-            }
-        }
-        Position { planes: least, ..*position }
+        let mut least = *position;
+        self.0.symmetries.minimise(&mut least.planes, self.0.planes);
+        least
     }
 
     /// In a game that is scored by counting, what the mover would score if it had no move.

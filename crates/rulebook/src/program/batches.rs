@@ -1,202 +1,157 @@
 //! Turns loops over cells into operations on whole sets.
 //!
 //! `pick from in mine; pick to in step(from, up) & empty` need not visit each piece: the pieces that
-//! can move are `mine & step(empty, down)`. That works for any set that is built from the picked
-//! cell by steps and by `&`, `|` and `-`.
+//! can move are `mine & step(empty, down)`. That works for as long as all that a move reads lies at
+//! fixed [offsets](super::offsets) from its first pick.
 
-use std::collections::BTreeMap;
+use plyscope_core::bits::Bits;
 
-use plyscope_core::bits::{Bits, Wide};
-use rustc_hash::FxHashMap;
-
-use super::kernels::shifts;
-use crate::board::Direction;
+use super::offsets::{Analysis, Reach};
+use super::rewrite::Rewriter;
 use crate::model::flow::{Flow, Leaf};
-use crate::model::terms::{BOARD, Id, NONE, Op, Term, Terms};
+use crate::model::terms::{Id, NONE, Term, Terms};
 
-/// With more offsets than this, a loop over the pieces is the faster way.
-const MAX_OFFSETS: usize = 24;
+/// Past these, following a move's later picks and rounds would cost more than the loop.
+const MAX_STEPS: usize = 200;
+const MAX_TERMS: usize = 1500;
 
-/// For each offset in bits, the picks for which a set holds the cell so far from the pick.
-type Offsets = BTreeMap<i32, Id>;
-
-/// The moves that pick a cell of `cells`, and then the cell `offset` bits from it if there is one.
-pub(crate) struct Group<'a> {
-    pub(crate) cells: Id,
-    pub(crate) offset: Option<i32>,
-    pub(crate) picks: Vec<Id>,
-    pub(crate) leaf: &'a Leaf,
+/// A move for each cell of `cells`, as the first of its picks.
+pub(super) struct Group<'a> {
+    pub(super) cells: Id,
+    /// How many bits the last pick is from the first.
+    pub(super) offset: i32,
+    pub(super) picks: Vec<Id>,
+    pub(super) leaf: &'a Leaf,
+    /// Whether the move goes through a `repeat`.
+    pub(super) repeats: bool,
 }
 
 /// The moves of `Flow::Pick(pick, then)` as groups, if they can be found without a loop.
-pub(crate) fn groups<'a>(terms: &mut Terms, pick: Id, then: &'a Flow) -> Option<Vec<Group<'a>>> {
-    let &Term::Pick { among, .. } = terms.term(pick) else { return None };
-    let mut groups = Vec::new();
-    Analysis::new(terms, pick).gather(among, then, &mut groups)?;
-    Some(groups)
-}
-
-/// A set that holds every cell of the pick for which a truth holds, and maybe more.
-pub(super) fn hopeful(terms: &mut Terms, pick: Id, test: Id) -> Id {
-    Analysis::new(terms, pick).hopeful(test, &mut FxHashMap::default())
-}
-
-struct Analysis<'t> {
-    terms: &'t mut Terms,
+pub(super) fn groups<'a>(
+    terms: &mut Terms,
     pick: Id,
-    known: FxHashMap<Id, Offsets>,
-    truths: FxHashMap<Id, Id>,
+    then: &'a Flow,
+    reach: Reach,
+) -> Option<Vec<Group<'a>>> {
+    let &Term::Pick { among, .. } = terms.term(pick) else { return None };
+    let mut gathering = Gathering {
+        term_limit: terms.len() + MAX_TERMS,
+        steps: 0,
+        analysis: Analysis::new(terms, pick, reach),
+        reach,
+        groups: Vec::new(),
+    };
+    let path = Path { cells: among, offset: 0, picks: vec![pick], ..Path::START };
+    gathering.gather(&path, then)?;
+    Some(gathering.groups)
 }
 
-impl<'t> Analysis<'t> {
-    fn new(terms: &'t mut Terms, pick: Id) -> Self {
-        Self { terms, pick, known: FxHashMap::default(), truths: FxHashMap::default() }
-    }
+/// One way through the flow so far, with every later pick at a fixed offset from the first.
+#[derive(Clone)]
+struct Path<'a> {
+    /// The first picks that get this far.
+    cells: Id,
+    offset: i32,
+    picks: Vec<Id>,
+    /// The later picks and the inputs of rounds, as terms over the first pick.
+    values: Vec<(Id, Id)>,
+    rounds: Vec<(Id, &'a Flow)>,
+}
 
-    fn hopeful(&mut self, test: Id, known: &mut FxHashMap<Id, Id>) -> Id {
-        if let Some(&cells) = known.get(&test) {
-            return cells;
+impl Path<'_> {
+    const START: Self =
+        Self { cells: NONE, offset: 0, picks: Vec::new(), values: Vec::new(), rounds: Vec::new() };
+
+    fn value(&self, terms: &mut Terms, id: Id) -> Id {
+        match self.values[..] {
+            [] => id,
+            _ => Rewriter::replacing(self.values.iter().copied()).rewrite(terms, id),
         }
-        let cells = match self.terms.term(test).clone() {
-            Term::Apply(op @ (Op::And | Op::Or), [a, b, _]) => {
-                let [a, b] = [a, b].map(|part| self.hopeful(part, known));
-                self.terms.binary(op, a, b)
-            }
-            _ => self.passing(test).unwrap_or(BOARD),
-        };
-        known.insert(test, cells);
-        cells
     }
+}
 
-    fn gather<'a>(&mut self, cells: Id, flow: &'a Flow, groups: &mut Vec<Group<'a>>) -> Option<()> {
+struct Gathering<'t, 'a> {
+    analysis: Analysis<'t>,
+    reach: Reach,
+    steps: usize,
+    term_limit: usize,
+    groups: Vec<Group<'a>>,
+}
+
+impl<'a> Gathering<'_, 'a> {
+    fn gather(&mut self, path: &Path<'a>, flow: &'a Flow) -> Option<()> {
+        if self.reach != Reach::Steps {
+            self.steps += 1;
+            if self.steps > MAX_STEPS || self.analysis.terms.len() > self.term_limit {
+                return None;
+            }
+            // A run of jumps ends where the board does.
+            if !self.analysis.bound(path.cells).any() {
+                return Some(());
+            }
+        }
         match flow {
-            Flow::Done(leaf) => {
-                groups.push(Group { cells, offset: None, picks: vec![self.pick], leaf })
-            }
+            Flow::Done(leaf) => self.groups.push(Group {
+                cells: path.cells,
+                offset: path.offset,
+                picks: path.picks.clone(),
+                leaf,
+                repeats: !path.rounds.is_empty(),
+            }),
+            _ if self.reach == Reach::Steps && path.picks.len() > 1 => return None,
             Flow::Require(test, then) => {
-                let passing = self.passing(*test)?;
-                let cells = self.terms.and(cells, passing);
-                self.gather(cells, then, groups)?;
+                let test = path.value(self.analysis.terms, *test);
+                let passing = self.analysis.passing(test)?;
+                let cells = self.analysis.terms.and(path.cells, passing);
+                self.gather(&Path { cells, ..path.clone() }, then)?;
             }
-            Flow::Fork(branches) => {
-                branches.iter().try_for_each(|flow| self.gather(cells, flow, groups))?
-            }
-            Flow::Pick(second, then) => {
-                let (&Term::Pick { among, .. }, Flow::Done(leaf)) =
-                    (self.terms.term(*second), &**then)
-                else {
-                    return None;
-                };
-                for (offset, able) in self.offsets(among)? {
-                    let cells = self.terms.and(cells, able);
-                    groups.push(Group {
-                        cells,
-                        offset: Some(offset),
-                        picks: vec![self.pick, *second],
-                        leaf,
-                    });
+            Flow::Fork(flows) => flows.iter().try_for_each(|flow| self.gather(path, flow))?,
+            Flow::Pick(pick, then) => self.pick(path, *pick, then)?,
+            _ if self.reach == Reach::Steps => return None,
+            Flow::First(flows) => {
+                let mut path = path.clone();
+                for flow in flows {
+                    let known = self.groups.len();
+                    self.gather(&path, flow)?;
+                    for group in &self.groups[known..] {
+                        path.cells = self.analysis.terms.without(path.cells, group.cells);
+                    }
                 }
             }
-            _ => return None,
+            Flow::Enter { round, inputs, body } => {
+                let rounds = [&path.rounds[..], &[(*round, &**body)]].concat();
+                self.round(Path { rounds, ..path.clone() }, inputs, body)?;
+            }
+            Flow::Repeat { round, inputs } => {
+                let &(_, body) = path.rounds.iter().rfind(|open| open.0 == *round)?;
+                self.round(path.clone(), inputs, body)?;
+            }
         }
         Some(())
     }
 
-    fn is_free(&self, id: Id) -> bool {
-        self.terms.scope(id) != self.pick
+    fn pick(&mut self, path: &Path<'a>, pick: Id, then: &'a Flow) -> Option<()> {
+        let &Term::Pick { among, .. } = self.analysis.terms.term(pick) else { return None };
+        if self.reach == Reach::Steps && !matches!(then, Flow::Done(_)) {
+            return None;
+        }
+        let among = path.value(self.analysis.terms, among);
+        for (offset, able) in self.analysis.offsets(among)? {
+            let cells = self.analysis.terms.and(path.cells, able);
+            let mut path = Path { cells, offset, ..path.clone() };
+            path.picks.push(pick);
+            if self.reach != Reach::Steps {
+                path.values.push((pick, self.analysis.cell_at(offset)));
+            }
+            self.gather(&path, then)?;
+        }
+        Some(())
     }
 
-    /// The picks for which a truth holds.
-    fn passing(&mut self, test: Id) -> Option<Id> {
-        if self.is_free(test) {
-            return Some(test);
-        }
-        if let Some(&known) = self.truths.get(&test) {
-            return Some(known);
-        }
-        let passing = match self.terms.term(test).clone() {
-            Term::Apply(Op::Any, [set, ..]) => {
-                self.offsets(set)?.into_values().fold(NONE, |all, able| self.terms.or(all, able))
-            }
-            Term::Apply(op @ (Op::And | Op::Or | Op::Without), [a, b, _]) => {
-                let (a, b) = (self.passing(a)?, self.passing(b)?);
-                self.terms.binary(op, a, b)
-            }
-            _ => return None,
-        };
-        self.truths.insert(test, passing);
-        Some(passing)
-    }
-
-    fn offsets(&mut self, set: Id) -> Option<Offsets> {
-        if let Some(known) = self.known.get(&set) {
-            return Some(known.clone());
-        }
-        let mut offsets = Offsets::new();
-        match self.terms.term(set).clone() {
-            _ if set == self.pick => offsets = [(0, BOARD)].into(),
-            _ if self.is_free(set) => return None,
-            Term::Apply(Op::Step(ways), [from, ..]) => {
-                let shifts = shifts(&*ways);
-                for (offset, able) in self.offsets(from)? {
-                    for (by, &sources) in &shifts {
-                        let sources = self.terms.set(sources);
-                        let able = self.meeting(able, offset, sources);
-                        self.include(&mut offsets, offset + by, able)?;
-                    }
-                }
-            }
-            Term::Apply(Op::Or, [a, b, _]) => {
-                for (offset, able) in self.offsets(a)?.into_iter().chain(self.offsets(b)?) {
-                    self.include(&mut offsets, offset, able)?;
-                }
-            }
-            Term::Apply(op @ (Op::And | Op::Without), [a, b, _]) => {
-                let (a, b) = if op == Op::And && self.is_free(a) { (b, a) } else { (a, b) };
-                let moving = if self.is_free(b) { None } else { Some(self.offsets(b)?) };
-                for (offset, able) in self.offsets(a)? {
-                    let able = match &moving {
-                        Some(other) => self.terms.binary(
-                            op.clone(),
-                            able,
-                            *other.get(&offset).unwrap_or(&NONE),
-                        ),
-                        None => {
-                            let wanted = if op == Op::And { b } else { self.terms.not(b) };
-                            self.meeting(able, offset, wanted)
-                        }
-                    };
-                    self.include(&mut offsets, offset, able)?;
-                }
-            }
-            _ => return None,
-        }
-        self.known.insert(set, offsets.clone());
-        Some(offsets)
-    }
-
-    fn include(&mut self, offsets: &mut Offsets, offset: i32, able: Id) -> Option<()> {
-        if able != NONE {
-            let all = offsets.entry(offset).or_insert(NONE);
-            *all = self.terms.or(*all, able);
-        }
-        (offsets.len() <= MAX_OFFSETS).then_some(())
-    }
-
-    /// The cells of `able` that have a cell of `wanted` at `offset` from them.
-    fn meeting(&mut self, able: Id, offset: i32, wanted: Id) -> Id {
-        if offset == 0 {
-            return self.terms.and(able, wanted);
-        }
-        // A fixed `able` becomes the mask of the shift.
-        let fixed = self.terms.fixed_set(able);
-        let board = self.terms.board;
-        let pair = |cell: usize| {
-            let far = cell.checked_add_signed(offset as isize)?;
-            (far < Wide::CAPACITY && board.has(far)).then_some((far, cell))
-        };
-        let back = Direction::new(fixed.unwrap_or(board).cells().filter_map(pair));
-        let met = self.terms.step(wanted, [back].into());
-        if fixed.is_some() { met } else { self.terms.and(able, met) }
+    fn round(&mut self, mut path: Path<'a>, inputs: &[(Id, Id)], body: &'a Flow) -> Option<()> {
+        let value = |&(input, value): &(Id, Id)| (input, path.value(self.analysis.terms, value));
+        let values: Vec<_> = inputs.iter().map(value).collect();
+        path.values.extend(values);
+        self.gather(&path, body)
     }
 }

@@ -1,6 +1,6 @@
 //! Operations on fixed sets of cells, for compiling.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plyscope_core::bits::{Bits, Wide};
 
@@ -15,6 +15,19 @@ pub(crate) fn shifts<'a>(ways: impl IntoIterator<Item = &'a Direction>) -> BTree
         *sources = *sources | Wide::bit(from);
     }
     shifts
+}
+
+/// For each shape among some sets, as the distances of its cells from the lowest, where that cell
+/// may be.
+pub(super) fn shapes(sets: &BTreeSet<Wide>) -> BTreeMap<Vec<i32>, Wide> {
+    let mut shapes = BTreeMap::<Vec<i32>, Wide>::new();
+    for set in sets {
+        let Some(lowest) = set.cells().next() else { continue };
+        let offsets = set.cells().map(|cell| (cell - lowest) as i32).collect();
+        let anchors = shapes.entry(offsets).or_default();
+        *anchors = *anchors | Wide::bit(lowest);
+    }
+    shapes
 }
 
 fn step<'a>(from: Wide, ways: impl IntoIterator<Item = &'a Direction>) -> Wide {

@@ -23,8 +23,9 @@ pub(super) struct Frame<B> {
     pub(super) lists: Lists<B>,
     /// The serial number of the program, and the position, that the lists' children are of.
     listed: Option<(u64, Position<B>)>,
-    /// The positions of a playout.
-    pub(super) trail: Vec<Position<B>>,
+    moves: Vec<Move>,
+    /// Room for successors, or for a stretch of a playout.
+    pub(super) positions: Vec<Position<B>>,
 }
 
 impl<B: Word> Batch<B> {
@@ -57,9 +58,15 @@ impl<B: Word> Program<B> {
         Box::new(Frame { lists: Lists::new(), ..Frame::default() })
     }
 
+    /// False if no position is past a limit.
+    pub(crate) fn may_pass_limits(&self) -> bool {
+        self.plans.sides.iter().any(|side| side.may_pass_limit)
+    }
+
     /// An error that calls the position `name`, if it is past a limit.
     pub(crate) fn check_limits(&self, position: &Position<B>, name: &str) -> Result<()> {
-        self.try_count(position, Mode::Count).map(drop).map_err(|stop| past_limit(name, stop))
+        let listed = self.try_list(position, Mode::List, &mut Lists::new());
+        listed.map(drop).map_err(|stop| past_limit(name, stop))
     }
 
     /// Whether a player who has no other move must pass.
@@ -172,6 +179,35 @@ impl<B: Word> Machine<'_, B> {
         for batch in self.frame.lists.batches() {
             batch.cells.for_each_cell(|cell| visit(batch.at(cell)));
         }
+    }
+
+    /// The legal moves and the position after each, whose ending is not yet [judged].
+    ///
+    /// [judged]: Program::judged
+    #[inline(always)]
+    #[allow(dead_code)] // Until the tablebase asks.
+    pub(crate) fn successors(&mut self, position: &Position<B>) -> (&[Move], &[Position<B>]) {
+        let count = self.generate(position).count();
+        let Frame { lists, moves, positions, .. } = &mut *self.frame;
+        if positions.len() < count {
+            positions.resize(count, *position);
+        }
+        moves.clear();
+        for batch in lists.batches() {
+            batch.cells.for_each_cell(|cell| {
+                let legal = batch.at(cell);
+                let next = &mut positions[moves.len()];
+                moves.push(legal);
+                match legal {
+                    _ if self.program.is_direct(legal) => {
+                        self.program.play_direct_into(position, legal, false, next);
+                    }
+                    PASS => *next = position.turned(),
+                    _ => *next = lists.children[self.program.number(legal)],
+                }
+            });
+        }
+        (moves, &positions[..count])
     }
 
     /// A numbered move is looked up if the last moves generated were this position's. Otherwise

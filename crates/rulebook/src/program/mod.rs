@@ -12,16 +12,19 @@
 //!  |                      0                      |   0    |     a forced pass
 //! ```
 
-pub(crate) mod batches;
+mod batches;
 mod code;
 pub(crate) mod kernels;
 mod lower;
 mod machine;
+mod offsets;
 mod plan;
 mod playout;
 mod query;
 mod rewrite;
 mod routines;
+mod select;
+mod shortcuts;
 mod word;
 
 use std::marker::PhantomData;
@@ -39,6 +42,7 @@ use self::plan::Plans;
 #[allow(unused_imports)] // Until the search's knowledge asks.
 pub(crate) use self::query::Query;
 use self::routines::Routines;
+use self::shortcuts::Shortcuts;
 pub use self::word::Word;
 use crate::game::Position;
 use crate::model::Model;
@@ -65,8 +69,7 @@ pub(crate) struct Program<B> {
     results: [Results; 2],
     forced_pass: bool,
     has_numbered_moves: bool,
-    /// See [`playout`].
-    untested_plies: usize,
+    shortcuts: Shortcuts,
     width: PhantomData<B>,
 }
 
@@ -141,7 +144,7 @@ impl<B: Word> Program<B> {
             }),
             forced_pass: model.forced_pass,
             has_numbered_moves: plans.has_numbered_moves(),
-            untested_plies: playout::untested_plies(model, &mut plans),
+            shortcuts: Shortcuts::find(model, &mut plans),
             plans,
             width: PhantomData,
         }

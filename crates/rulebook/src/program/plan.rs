@@ -6,8 +6,9 @@ use std::ops::Range;
 use plyscope_core::bits::Bits;
 use rustc_hash::FxHashMap;
 
-use super::batches::{groups, hopeful};
+use super::batches::{Group, groups};
 use super::lower::Shape;
+use super::offsets::{Analysis, Reach};
 use super::rewrite::Rewriter;
 use super::{Layout, MAX_MOVES};
 use crate::model::flow::{Flow, Leaf};
@@ -36,7 +37,7 @@ pub(super) struct Side {
     pub(super) rounds: Vec<Round>,
     /// The numbers of its branches.
     pub(super) branches: Range<u32>,
-    /// Whether listing its moves could take more picks than the limit.
+    /// Whether its moves, or the picks to list them, could be more than the limit.
     pub(super) may_pass_limit: bool,
     /// Of each ending.
     pub(super) tests: Vec<Id>,
@@ -51,6 +52,8 @@ pub(super) enum Plan {
         pick: Id,
         among: Id,
         weight: u32,
+        /// Sets that together have a cell for each move, if there are such.
+        counted: Option<Vec<Id>>,
         then: Box<Plan>,
     },
     Require(Id, Box<Plan>),
@@ -140,16 +143,17 @@ impl Plan {
         }
     }
 
-    /// A bound on the picks that it takes, on a board of so many cells.
-    fn most_picks(&self, cells: usize) -> usize {
+    /// A bound on its moves and the picks that it takes together, on a board of so many cells.
+    fn most_work(&self, cells: usize) -> usize {
         match self {
-            Self::Batches(_) | Self::Done(_) => 0,
+            Self::Batches(batches) => batches.len() * cells,
+            Self::Done(_) => 1,
             Self::Pick { then, .. } => {
-                then.most_picks(cells).saturating_add(1).saturating_mul(cells)
+                then.most_work(cells).saturating_add(1).saturating_mul(cells)
             }
-            Self::Require(_, then) => then.most_picks(cells),
+            Self::Require(_, then) => then.most_work(cells),
             Self::Fork(plans) | Self::First(plans) => {
-                plans.iter().map(|plan| plan.most_picks(cells)).fold(0, usize::saturating_add)
+                plans.iter().map(|plan| plan.most_work(cells)).fold(0, usize::saturating_add)
             }
             Self::Round(..) => usize::MAX,
         }
@@ -181,7 +185,7 @@ impl<'a> Planner<'a> {
         let first = self.branches.len() as u32 + 1;
         let moves = self.plan(&side.moves);
         Side {
-            may_pass_limit: moves.most_picks(self.terms.board.count()) > MAX_MOVES,
+            may_pass_limit: moves.most_work(self.terms.board.count()) > MAX_MOVES,
             moves,
             rounds: std::mem::take(&mut self.rounds),
             branches: first..self.branches.len() as u32 + 1,
@@ -267,35 +271,67 @@ impl<'a> Planner<'a> {
         self.open.is_empty() && self.layout.shift(self.bound.len() + more) <= u32::BITS
     }
 
+    /// What a cell counts for in a move's code, as the next pick or one after that.
+    fn weight(&self, later: usize) -> u32 {
+        1_u32.checked_shl(self.layout.shift(self.bound.len() + later)).unwrap_or(0)
+    }
+
     fn pick(&mut self, pick: Id, then: &'a Flow) -> Plan {
-        let [first, second] = [0, 1]
-            .map(|more| 1_u32.checked_shl(self.layout.shift(self.bound.len() + more)).unwrap_or(0));
-        if let Some(groups) = groups(&mut self.terms, pick, then)
+        if let Some(groups) = groups(&mut self.terms, pick, then, Reach::Steps)
             && groups.iter().all(|group| self.is_direct(group.picks.len()))
         {
-            let mut batches = Vec::new();
-            for group in groups {
-                let branch = self.branch(group.leaf, &group.picks);
-                let (base, stride) = match group.offset {
-                    Some(offset) => {
-                        (branch.wrapping_add((offset as u32).wrapping_mul(second)), first + second)
-                    }
-                    None => (branch, first),
-                };
-                batches.push(Batching { cells: self.rewrite(group.cells), base, stride });
-            }
-            return Plan::Batches(batches);
+            return self.batches(&groups);
         }
         let mut among = self.among(pick);
-        if !self.terms.is_single(among) {
-            let can_go_on = self.can_begin(then);
-            let hopeful = hopeful(&mut self.terms, pick, can_go_on);
-            among = self.terms.and(among, hopeful);
+        let mut counted = None;
+        if !self.terms.is_single(among) && self.terms.len() <= self.term_limit {
+            among = match groups(&mut self.terms, pick, then, Reach::Whole).as_deref() {
+                // One batch has the order of the loop.
+                Some(one @ [Group { picks, repeats: false, .. }])
+                    if picks.len() == 1 && then.leaves().len() == 1 && self.is_direct(1) =>
+                {
+                    return self.batches(one);
+                }
+                Some(groups) => {
+                    counted = Some(self.cells_of(groups));
+                    groups.iter().fold(NONE, |all, group| self.terms.or(all, group.cells))
+                }
+                None => {
+                    // A first pick may be of just one piece, for which the loop is faster.
+                    if !self.bound.is_empty() {
+                        let groups = groups(&mut self.terms, pick, then, Reach::Slides);
+                        counted = groups.map(|groups| self.cells_of(&groups));
+                    }
+                    let can_go_on = self.can_begin(then);
+                    let hopeful =
+                        Analysis::new(&mut self.terms, pick, Reach::Steps).hopeful(can_go_on);
+                    self.terms.and(among, hopeful)
+                }
+            };
         }
+        let weight = self.weight(0);
         self.bound.push(pick);
         let then = self.plan(then).into();
         self.bound.pop();
-        Plan::Pick { pick, among: self.rewrite(among), weight: first, then }
+        Plan::Pick { pick, among: self.rewrite(among), weight, counted, then }
+    }
+
+    fn cells_of(&mut self, groups: &[Group<'_>]) -> Vec<Id> {
+        groups.iter().map(|group| self.rewrite(group.cells)).collect()
+    }
+
+    /// The groups are of one pick or two.
+    fn batches(&mut self, groups: &[Group<'_>]) -> Plan {
+        let batching = |group: &Group<'_>| {
+            let second = if group.picks.len() > 1 { self.weight(1) } else { 0 };
+            let branch = self.branch(group.leaf, &group.picks);
+            Batching {
+                cells: self.rewrite(group.cells),
+                base: branch.wrapping_add((group.offset as u32).wrapping_mul(second)),
+                stride: self.weight(0) + second,
+            }
+        };
+        Plan::Batches(groups.iter().map(batching).collect())
     }
 
     /// The number of a leaf, after the picks so far and `more`.

@@ -3,17 +3,13 @@
 //! Where an ending that holds is sure to go on holding, as a chain in Hex does, many moves are
 //! played between tests, and a binary search finds the move that ended the game.
 
-use plyscope_core::bits::Bits;
 use plyscope_core::{Move, Random};
-use rustc_hash::FxHashMap;
 
 use super::Word;
+use super::lower::Batch;
 use super::machine::Machine;
-use super::plan::Plans;
+use super::select::Selector;
 use crate::game::Position;
-use crate::model::Model;
-use crate::model::terms::{Id, NONE, Op, Term, Terms};
-use crate::read::PLANES;
 
 impl<B: Word> Machine<'_, B> {
     /// As [`Game::playout`](plyscope_core::Game::playout). It takes one random number a ply.
@@ -24,13 +20,16 @@ impl<B: Word> Machine<'_, B> {
         limit: usize,
         random: &mut Random,
     ) -> (Position<B>, usize) {
-        if self.program.untested_plies > 0 {
+        if self.shortcuts.untested_plies > 0 {
             return self.playout_by_stretches(start, limit, random);
         }
+        let selector = Selector::detect();
         let mut both = [*start; 2];
         let [mut position, mut next] = both.each_mut();
         for ply in 0..limit {
-            let Some(legal) = self.draw(position, random) else { return (*position, ply) };
+            let Some(legal) = self.draw(position, selector, random) else {
+                return (*position, ply);
+            };
             match self.program.is_direct(legal) {
                 true => self.program.play_direct_into(position, legal, true, next),
                 false => *next = self.play_indirect(position, legal),
@@ -41,11 +40,16 @@ impl<B: Word> Machine<'_, B> {
     }
 
     #[inline(always)]
-    fn draw(&mut self, position: &Position<B>, random: &mut Random) -> Option<Move> {
+    fn draw(
+        &mut self,
+        position: &Position<B>,
+        selector: Selector,
+        random: &mut Random,
+    ) -> Option<Move> {
         let batches = self.generate(position).frame.lists.batches();
         let index = random.below(batches.last()?.end as usize);
         let batch = &batches[batches.partition_point(|batch| batch.end as usize <= index)];
-        Some(batch.at(batch.cells.nth(index + batch.cells.count() - batch.end as usize)))
+        Some(batch.at(selector.nth(batch.cells, index + batch.cells.count() - batch.end as usize)))
     }
 
     #[inline(always)]
@@ -55,16 +59,21 @@ impl<B: Word> Machine<'_, B> {
         limit: usize,
         random: &mut Random,
     ) -> (Position<B>, usize) {
-        let stretch = self.program.untested_plies;
-        let mut trail = std::mem::take(&mut self.frame.trail);
+        let stretch = self.shortcuts.untested_plies;
+        let mut trail = std::mem::take(&mut self.frame.positions);
         trail.resize(stretch + 1, *start);
         trail[0] = *start;
+        let selector = Selector::detect();
+        let mut urn = self.urn(start);
         let mut plies = 0;
         let last = loop {
             let before = random.clone();
             let mut length = 0;
             while length < stretch.min(limit - plies)
-                && let Some(legal) = self.draw(&trail[length], random)
+                && let Some(legal) = match &mut urn {
+                    Some(urn) => urn.draw(selector, random),
+                    None => self.draw(&trail[length], selector, random),
+                }
             {
                 length += 1;
                 let (played, rest) = trail.split_at_mut(length);
@@ -81,8 +90,18 @@ impl<B: Word> Machine<'_, B> {
                 break (trail[0], plies);
             }
         };
-        self.frame.trail = trail;
+        self.frame.positions = trail;
         last
+    }
+
+    /// The moves of a whole game, if they can be drawn without looking at its positions.
+    #[inline(always)]
+    fn urn(&mut self, start: &Position<B>) -> Option<Urn<B>> {
+        if !self.shortcuts.picks_without_replacement {
+            return None;
+        }
+        let other_base = self.side(start.to_move.opponent()).0.branches.start;
+        Some(Urn { batch: *self.generate(start).frame.lists.batches().first()?, other_base })
     }
 
     /// The earliest position after the first in which an ending holds, with its index. Each player's
@@ -111,84 +130,22 @@ impl<B: Word> Machine<'_, B> {
     }
 }
 
-/// How a set or a number may change from one position to a later one.
-#[derive(Clone, Copy, Default)]
-struct Trend {
-    rises: bool,
-    falls: bool,
+/// The cells that are left to pick, as the moves of the player whose turn it is.
+struct Urn<B> {
+    batch: Batch<B>,
+    other_base: u32,
 }
 
-impl Trend {
-    const ANY: Self = Self { rises: true, falls: true };
-
-    fn or(self, other: Self) -> Self {
-        Self { rises: self.rises || other.rises, falls: self.falls || other.falls }
-    }
-
-    fn reversed(self) -> Self {
-        Self { rises: self.falls, falls: self.rises }
-    }
-}
-
-/// How many plies a playout leaves untested, or 0 unless the endings last and are dear to test.
-pub(super) fn untested_plies(model: &Model, plans: &mut Plans) -> usize {
-    // Moves that are played past the end must be direct, take turns and meet no limit.
-    let leaves = Vec::from_iter(model.sides.iter().flat_map(|side| side.moves.leaves()));
-    if model.forced_pass
-        || leaves.iter().any(|leaf| leaf.again)
-        || plans.has_numbered_moves()
-        || plans.sides.iter().any(|side| side.may_pass_limit)
-    {
-        return 0;
-    }
-    let mut planes = [Trend::default(); PLANES];
-    for leaf in leaves {
-        for (plane, (&before, after)) in planes.iter_mut().zip(plans.inputs.iter().zip(leaf.slots))
-        {
-            let rises = !plans.terms.is_within(after, before);
-            *plane = plane.or(Trend { rises, falls: !plans.terms.is_within(before, after) });
-        }
-    }
-    // The other player's moves see the first two planes exchanged.
-    let stones = planes[0].or(planes[1]);
-    planes[..2].fill(stones);
-    let known = plans.inputs.into_iter().zip(planes).filter(|(input, _)| *input != NONE).collect();
-    let cells = plans.terms.board.count();
-    let mut trends = Trends { terms: &plans.terms, known, cells, is_dear: false };
-    let mut tests = plans.sides.iter().flat_map(|side| &side.tests);
-    if tests.all(|&test| !trends.of(test).falls) && trends.is_dear { cells / 4 } else { 0 }
-}
-
-struct Trends<'a> {
-    terms: &'a Terms,
-    known: FxHashMap<Id, Trend>,
-    cells: usize,
-    /// Whether some term costs more than a move.
-    is_dear: bool,
-}
-
-impl Trends<'_> {
-    fn of(&mut self, id: Id) -> Trend {
-        if let Some(&known) = self.known.get(&id) {
-            return known;
-        }
-        let trend = match self.terms.term(id) {
-            Term::Set(_) | Term::Number(_) => Trend::default(),
-            Term::Apply(op, operands) => {
-                let [a, b, _] = operands.map(|operand| self.of(operand));
-                self.is_dear |= matches!(op, Op::Flood(_) | Op::Largest(_))
-                    || matches!(op, Op::Match(_)) && self.cells > u64::CAPACITY;
-                match op {
-                    Op::And | Op::Or | Op::Any | Op::Add | Op::Count | Op::Largest(_) => a.or(b),
-                    Op::Step(_) | Op::Ray(_) | Op::Flood(_) | Op::Match(_) => a.or(b),
-                    Op::Without | Op::Subtract => a.or(b.reversed()),
-                    Op::Less => a.reversed().or(b),
-                    _ => Trend::ANY,
-                }
-            }
-            _ => Trend::ANY,
-        };
-        self.known.insert(id, trend);
-        trend
+impl<B: Word> Urn<B> {
+    #[inline(always)]
+    fn draw(&mut self, selector: Selector, random: &mut Random) -> Option<Move> {
+        let batch = &mut self.batch;
+        let count = batch.end as usize;
+        batch.end = batch.end.checked_sub(1)?;
+        let cell = selector.nth(batch.cells, random.below(count));
+        let legal = batch.at(cell);
+        batch.cells = batch.cells ^ B::bit(cell);
+        std::mem::swap(&mut batch.base, &mut self.other_base);
+        Some(legal)
     }
 }

@@ -80,7 +80,7 @@ impl<B: Word> Program<B> {
 
     /// What a listing that needs no room gives, or the limit that it met.
     #[inline(always)]
-    pub(super) fn try_count(&self, position: &Position<B>, mode: Mode) -> Result<usize, u64> {
+    fn try_count(&self, position: &Position<B>, mode: Mode) -> Result<usize, u64> {
         // SAFETY: this context has no room.
         let count = unsafe { self.walk(position, mode, &mut Context::default()) };
         if count <= MAX_MOVES as u64 { Ok(count as usize) } else { Err(count) }
@@ -92,9 +92,14 @@ impl<B: Word> Program<B> {
         self.try_count(position, mode).unwrap_or_else(|stop| self.fail(stop))
     }
 
-    /// Fills the lists, and gives the number of moves. It unwinds past a limit.
+    /// Fills the lists, and gives the number of moves or the limit that it met.
     #[inline(always)]
-    pub(super) fn list(&self, position: &Position<B>, mode: Mode, lists: &mut Lists<B>) -> usize {
+    pub(super) fn try_list(
+        &self,
+        position: &Position<B>,
+        mode: Mode,
+        lists: &mut Lists<B>,
+    ) -> Result<usize, u64> {
         loop {
             let batches = lists.batches.as_mut_ptr_range();
             let mut context = Context {
@@ -109,23 +114,36 @@ impl<B: Word> Program<B> {
             if count <= MAX_MOVES as u64 {
                 let written = (context.next_batch - address(batches.start)) as usize;
                 lists.length = written / size_of::<Batch<B>>();
-                return count as usize;
+                return Ok(count as usize);
             }
-            self.make_room(position, count, &context, lists);
+            self.make_room(position, count, &context, lists)?;
         }
     }
 
+    /// As [`try_list`](Self::try_list), but it unwinds past a limit.
+    #[inline(always)]
+    pub(super) fn list(&self, position: &Position<B>, mode: Mode, lists: &mut Lists<B>) -> usize {
+        self.try_list(position, mode, lists).unwrap_or_else(|stop| self.fail(stop))
+    }
+
     #[cold]
-    fn make_room(&self, position: &Position<B>, stop: u64, at: &Context, lists: &mut Lists<B>) {
+    fn make_room(
+        &self,
+        position: &Position<B>,
+        stop: u64,
+        at: &Context,
+        lists: &mut Lists<B>,
+    ) -> Result<(), u64> {
         lists.clear();
         if stop != Stop::FULL {
-            self.fail(stop);
+            return Err(stop);
         }
         // Counting takes no memory, so a position past the limit is refused before it takes much.
         if lists.batches.len() >= 1 << 12 {
-            self.count(position, Mode::Count);
+            self.try_count(position, Mode::Count)?;
         }
         lists.grow(at);
+        Ok(())
     }
 
     /// The rules have no way to give an error, so it leaves for the guard around the whole work.

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use plyscope_core::Key;
 use plyscope_core::bits::{Bits, Wide};
 
 use super::Frames;
@@ -33,17 +32,6 @@ pub trait Word: Bits {
         self.pair(Self::EMPTY).as_ref()[index]
     }
 
-    /// The cell that has `index` cells below it.
-    #[inline(always)]
-    fn nth(self, mut index: usize) -> usize {
-        let mut word = 0;
-        while word + 1 < Self::Pair::WORDS / 2 && index >= self.word(word).count() {
-            index -= self.word(word).count();
-            word += 1;
-        }
-        64 * word + nth_bit(self.word(word), index as u64)
-    }
-
     /// The cells of one word.
     fn from_word(word: u64) -> Self;
 
@@ -51,24 +39,6 @@ pub trait Word: Bits {
     fn narrowed(set: Wide) -> Self {
         Self::from_cells(set.cells())
     }
-}
-
-/// Selects without a branch, since a random index would be mispredicted: the running counts of the
-/// bytes find the byte, and those of its bits the bit.
-#[inline(always)]
-fn nth_bit(word: u64, index: u64) -> usize {
-    const ONES: u64 = 0x0101_0101_0101_0101;
-    const TOPS: u64 = ONES << 7;
-    let lanes_up_to = |totals: u64, index: u64| {
-        (((((index * ONES) | TOPS) - totals) & TOPS) >> 7).wrapping_mul(ONES) >> 56
-    };
-    let pairs = word - (word >> 1 & (0x55 * ONES));
-    let nibbles = (pairs & (0x33 * ONES)) + (pairs >> 2 & (0x33 * ONES));
-    let totals = ((nibbles + (nibbles >> 4)) & (0x0f * ONES)).wrapping_mul(ONES);
-    let skipped = 8 * lanes_up_to(totals, index);
-    let spread = ((word >> skipped & 0xff) * ONES) & 0x8040_2010_0804_0201;
-    let totals_in_byte = (((spread + 0x7f * ONES) & TOPS) >> 7).wrapping_mul(ONES);
-    (skipped + lanes_up_to(totals_in_byte, index - (totals << 8 >> skipped & 0xff))) as usize
 }
 
 macro_rules! word {

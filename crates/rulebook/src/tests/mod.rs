@@ -90,6 +90,7 @@ fn assert_matches_reference<B: Word>(game: &Rulebook<B>, seed: u64, plies: usize
             let next = game.play(&position, legal);
             ((game.move_view(&position, legal).places, game.position_text(&next).unwrap()), next)
         };
+        assert_eq!(game.count_sequences(&position, 1), states.len() as u64, "{case}\nat {text}");
         let mut found: Vec<_> = game.legal_moves(&position).into_iter().map(describe).collect();
         expected.sort_by(|a, b| a.0.cmp(&b.0));
         found.sort();

@@ -51,6 +51,12 @@ fn assert_playouts_are_plain<B: Word>(game: &Rulebook<B>, games: u64, case: &str
         let expected = plain.play_until(game, &start, limit, |position| {
             let moves = game.legal_moves(position).len() as u64;
             assert_eq!(game.count_sequences(position, 1), moves, "{case}");
+            game.0.program.run(|machine| {
+                let (moves, successors) = machine.successors(position);
+                let played = moves.iter().map(|&legal| game.play(position, legal).ended(None));
+                assert!(played.eq(successors.iter().map(|next| next.ended(None))), "{case}");
+                assert_eq!(moves, game.legal_moves(position), "{case}");
+            });
             false
         });
         assert_eq!((found, fast.bits()), (expected, plain.bits()), "{case}");
@@ -92,6 +98,55 @@ fn endings_that_last_are_found_at_the_move_that_made_them() {
              go = 'pick x in empty; {script}'\n[end]\nit = 'win if {ending}'"
         );
         assert_playouts_are_plain(&narrow(compile(&text, false).unwrap()), 60, &text);
+    }
+}
+
+#[test]
+fn moves_that_are_counted_in_bulk_are_those_of_the_reference() {
+    let jump =
+        "o = step(x, d) & theirs; pick y in step(o, d) & empty; remove(o); move(x, y); x = y";
+    for script in [
+        &format!("pick x in mine; pick d in adjacent; repeat freely {{ {jump} }}"),
+        &format!("pick x in mine; pick d in orthogonal; repeat {{ {jump} }}"),
+        &format!("pick x in mine; repeat {{ pick d in forward_diagonal; {jump} }}"),
+        "pick x in mine; pick y in slide(x, diagonal); move(x, y); \
+         pick z in ray(y, vertical | right | down_left) - mine; put(theirs, z)",
+        "pick x in empty; put(mine, x); require not x & line(mine, 3)",
+        "pick x in empty; put(mine, x); require step(x, adjacent) & step(mine ^ row(2), up)",
+        "pick x in empty; put(mine, x); try { pick y in step(x, vertical) & theirs; flip(y) }",
+        "pick x in mine; pick y in step(x, adjacent) - mine; move(x, y); \
+         pick z in step(y, orthogonal) & empty; put(theirs, z)",
+        "pick x in mine; pick y in step(x, adjacent) & empty; move(x, y); \
+         if y & shape(mine, a1 | b2) { pick z in step(y, horizontal); remove(z) }",
+    ] {
+        for size in ["5x6", "4x17"] {
+            let text = format!(
+                "format = 1\n[board]\ngrid = 'squares'\nsize = '{size}'\n\
+                 setup = 'put(first, cells((row * 3 + column * column) % 7 == 0)); \
+                 put(second, cells((row + column * 2) % 5 < 2) - first)'\n[moves]\ngo = '{script}'"
+            );
+            any_width!(compile(&text, false).unwrap(), |game| {
+                assert_matches_reference(&game, 1, 4, &text);
+                assert_playouts_are_plain(&game, 3, &text);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_canonical_position_is_the_least_image() {
+    for spec in ["hex 4x4", "amazons 5x5", "havannah 3", "nine-mens-morris", "mnk 9x9", "y 13"] {
+        any_width!(open(spec), |game| assert_least_images(&game, spec));
+    }
+}
+
+fn assert_least_images<B: Word>(game: &Rulebook<B>, spec: &str) {
+    for position in plyscope_core::conformance::random_line(game, 0, 20).positions() {
+        let image = |map: &Vec<usize>| {
+            position.planes.map(|plane| B::from_cells(plane.cells().map(|cell| map[cell])))
+        };
+        let least = game.0.model.symmetries.iter().map(image).fold(position.planes, Ord::min);
+        assert_eq!(game.canonical(position).planes, least, "{spec}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Steps, rays, floods and shapes, each in the cheapest form that the board allows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use plyscope_core::bits::{Bits, Wide};
 
@@ -9,7 +9,7 @@ use super::words::Set;
 use crate::board::{Direction, Directions};
 use crate::program::Word;
 use crate::program::code::{Binary, Unary, Value};
-use crate::program::kernels::shifts;
+use crate::program::kernels::{shapes, shifts};
 
 impl Lowering<'_> {
     /// One step of any set: masked shifts, or on an irregular board a table for each byte.
@@ -205,20 +205,12 @@ impl Lowering<'_> {
     /// The union of those of `sets` that `cells` covers. If only its emptiness matters, the lowest
     /// cell of each is enough.
     pub(super) fn matches(&mut self, cells: &Set, sets: &BTreeSet<Wide>, whole: bool) -> Set {
-        // For each shape, as the distances of its cells from the lowest, where that cell may be.
-        let mut shapes = BTreeMap::<Vec<i32>, Wide>::new();
-        for set in sets {
-            let Some(lowest) = set.cells().next() else { continue };
-            let offsets = set.cells().map(|cell| (cell - lowest) as i32).collect();
-            let anchors = shapes.entry(offsets).or_default();
-            *anchors = *anchors | Wide::bit(lowest);
-        }
         let part = |(offsets, anchors): (Vec<i32>, Wide)| {
             let covered = self.smeared(Binary::And, cells, &offsets, -1);
             let anchors = self.masked(&covered, anchors);
             if whole { self.smeared(Binary::Or, &anchors, &offsets, 1) } else { anchors }
         };
-        let parts: Vec<Set> = shapes.into_iter().map(part).collect();
+        let parts: Vec<Set> = shapes(sets).into_iter().map(part).collect();
         self.union(&parts)
     }
 

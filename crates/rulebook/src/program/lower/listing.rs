@@ -6,6 +6,7 @@ use super::values::Held;
 use super::{Lowering, place};
 use crate::model::terms::Id;
 use crate::program::code::{Binary, Builder, Code, Place, Value, Variable, Width};
+use crate::program::offsets::MAX_OFFSETS;
 use crate::program::plan::{Batching, Plan, Plans, Side};
 use crate::program::{MAX_MOVES, MAX_ROUNDS};
 
@@ -125,7 +126,14 @@ impl Lowering<'_> {
     fn walk(&mut self, walk: &Walk<'_>, plan: &Plan, code: Value) {
         match plan {
             Plan::Batches(batches) => self.batches(walk, batches, code),
-            &Plan::Pick { pick, among, weight, ref then } => {
+            Plan::Pick { counted: Some(sets), .. }
+                if walk.mode == Mode::Count
+                    || walk.mode == Mode::Any && sets.len() <= MAX_OFFSETS =>
+            {
+                let batch = |&cells: &Id| Batching { cells, base: 0, stride: 0 };
+                self.batches(walk, &Vec::from_iter(sets.iter().map(batch)), code);
+            }
+            &Plan::Pick { pick, among, weight, ref then, .. } => {
                 self.pick(walk, [pick, among], then, &|this, cell| {
                     let part = this.code.multiply(cell, u64::from(weight));
                     this.code.add(code, part)
