@@ -11,6 +11,7 @@ use plyscope_store::{Provenance, digest};
 use serde_json::json;
 
 use crate::erased::ErasedEngine;
+use crate::games::sums::Theory;
 use crate::retrograde::{Retrograde, TablebaseEngine};
 use crate::{AnyGame, AnyPosition};
 
@@ -28,6 +29,7 @@ pub(crate) struct Abilities {
     pub(crate) mate: Option<Search<Mate>>,
     pub(crate) players: Players,
     pub(crate) learner: Option<Learner>,
+    pub(crate) theory: Option<Arc<dyn Theory>>,
     /// The spec that opened the game, as typed.
     pub(crate) spec: Option<String>,
     pub(crate) provenance: Provenance,

@@ -23,6 +23,7 @@ mod model;
 mod program;
 mod ranked;
 mod read;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -37,6 +38,7 @@ pub use knowledge::{Stones, lines_engine};
 use model::Model;
 pub use program::Word;
 use read::Parsed;
+pub use regions::Sums;
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -45,12 +47,13 @@ macro_rules! built_in {
 }
 
 /// The name and the text of each rules file that is built in.
-pub const BUILT_IN: [(&str, &str); 9] = built_in![
+pub const BUILT_IN: [(&str, &str); 10] = built_in![
     "connect-four",
     "breakthrough",
     "clobber",
     "domineering",
     "cram",
+    "nogo",
     "y",
     "amazons",
     "three-mens-morris",
@@ -59,6 +62,9 @@ pub const BUILT_IN: [(&str, &str); 9] = built_in![
 
 /// The greatest size of a rules file, which is hundreds of times that of any built-in one.
 pub const MAX_FILE_BYTES: u64 = 1 << 18;
+
+/// The option that lets either player make either side's moves.
+const IMPARTIAL: &str = "impartial";
 
 /// A rules file with all that it inherits, ready to be compiled for a size and parameters.
 #[derive(Clone, Debug)]
@@ -72,7 +78,8 @@ pub struct Rules {
 pub struct Settings {
     /// Such as `5x6`, in place of the file's size.
     pub size: Option<String>,
-    /// Names with their values as typed. A name alone turns on one that is true or false.
+    /// Names with their values as typed. A name alone turns on one that is true or false, or the
+    /// option `impartial`.
     pub parameters: Vec<(String, Option<String>)>,
     /// Whether every score is negated.
     pub misere: bool,
@@ -115,12 +122,23 @@ impl Rules {
 
     /// Compiles the rules. An error names the file, the line and the key.
     pub fn compile(&self, settings: &Settings) -> Result<AnyWidth> {
-        let values = self.values(settings)?;
-        let model = Model::new(&self.parsed, settings.size.as_deref(), &values);
+        // A file's parameter of that name hides the option.
+        let is_option = |key: &str| {
+            key == IMPARTIAL && self.parsed.names.parameters.iter().all(|known| known.0 != key)
+        };
+        let (impartial, parameters): (Vec<_>, Vec<_>) =
+            settings.parameters.iter().partition(|item| is_option(&item.0));
+        if impartial.iter().any(|item| item.1.is_some()) {
+            return Err(Error::invalid("`impartial` is written alone, with no value"));
+        }
+        let is_impartial = !impartial.is_empty();
+        let values = self.values(&parameters)?;
+        let model = Model::new(&self.parsed, settings.size.as_deref(), &values, is_impartial);
         let model = model.map_err(|fault| fault.at(&self.parsed.file))?;
         let parameters = self.parsed.names.parameters.iter().zip(values);
         let items: Vec<String> = (model.board.size.clone().into_iter())
             .chain(parameters.map(|(parameter, value)| written(parameter, value)))
+            .chain(is_impartial.then(|| IMPARTIAL.into()))
             .chain(settings.misere.then(|| "misere".into()))
             .collect();
         let name =
@@ -134,14 +152,16 @@ impl Rules {
         })
     }
 
-    fn values(&self, settings: &Settings) -> Result<Vec<i32>> {
+    fn values(&self, given: &[&(String, Option<String>)]) -> Result<Vec<i32>> {
         let parameters = &self.parsed.names.parameters;
         let mut values: Vec<i32> = parameters.iter().map(|parameter| parameter.1).collect();
-        for (key, typed) in &settings.parameters {
+        for (key, typed) in given {
             let Some(index) = parameters.iter().position(|known| known.0 == key.replace('-', "_"))
             else {
                 let valid =
-                    [self.options(), vec!["misere".into(), "swap".into()]].concat().join(", ");
+                    [self.options(), vec![IMPARTIAL.into(), "misere".into(), "swap".into()]]
+                        .concat()
+                        .join(", ");
                 return Err(Error::invalid(format!(
                     "{} has no option `{key}`; its options are {valid}",
                     self.name

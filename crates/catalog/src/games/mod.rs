@@ -8,6 +8,7 @@ mod notation_tests;
 mod othello;
 pub(crate) mod rulebook;
 mod shogi;
+pub(crate) mod sums;
 mod voronoi;
 
 use crate::{Family, option};

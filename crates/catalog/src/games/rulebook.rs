@@ -1,10 +1,12 @@
 //! Specs of games from files: `FILE.toml`, and the rules files that are built in.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use plyscope_core::{Error, Result};
-use plyscope_rulebook::{AnyWidth, BUILT_IN, MAX_FILE_BYTES, Rulebook, Rules, Settings, Word};
+use plyscope_rulebook::{
+    AnyWidth, BUILT_IN, MAX_FILE_BYTES, Rulebook, Rules, Settings, Sums, Word,
+};
 use plyscope_shogi::Shogi;
 
 use super::{Family, option, shogi};
@@ -38,7 +40,10 @@ pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
             name,
             summary: rules.summary().to_owned().leak(),
             example: name,
-            own_options: options.collect::<Vec<_>>().leak(),
+            own_options: options
+                .chain([option("impartial", "either player may make either side's moves")])
+                .collect::<Vec<_>>()
+                .leak(),
             open: |spec| compile(spec, &built_in(&spec.name)),
         }
     };
@@ -98,13 +103,16 @@ fn compile(spec: &Spec, rules: &Rules) -> Result<AnyGame> {
 }
 
 fn with_solver<B: Word>(game: Rulebook<B>) -> AnyGame {
-    let own = game.clone();
+    let sums = Sums::new(&game);
     let any = match game.can_recur() {
-        true => AnyGame::loopy(own),
+        true => AnyGame::loopy(game.clone()),
         false => {
-            let game = game.clone();
-            AnyGame::with_engine(own, move |_, resources, _| game.engine(resources))
+            let sums = sums.clone();
+            AnyGame::with_engine(game.clone(), move |_, resources, _| sums.engine(resources))
         }
     };
-    any.changed(|abilities| abilities.findings = game.findings())
+    any.changed(|abilities| {
+        abilities.findings = game.findings();
+        abilities.theory = Some(Arc::new(sums));
+    })
 }

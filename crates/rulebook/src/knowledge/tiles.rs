@@ -16,6 +16,7 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 use super::endings::Endings;
 use super::ground::{Ground, GroundMove};
 use super::{Proved, Stones, accelerated, move_of};
+use crate::Rulebook;
 use crate::model::logic::Formula;
 use crate::model::symmetry::candidates;
 use crate::program::Word;
@@ -243,6 +244,13 @@ impl Tiles {
             - 4 * most
             - count(paired);
         (count(safe) + share, most.min((count(contested) - taken) / 2), merit)
+    }
+}
+
+impl<B: Word> Rulebook<B> {
+    /// Whether the game's own search bounds the number of dominoes that each player can lay.
+    pub(crate) fn counts_dominoes(&self) -> bool {
+        self.properties().tiles.as_ref().is_ok_and(|tiles| tiles.dominoes.is_some())
     }
 }
 

@@ -62,6 +62,8 @@ pub(super) struct Evaluator<'a> {
     pub(super) terms: Terms,
     /// Whose `mine` is.
     pub(super) player: Player,
+    /// Whether the player is making a move of the other's, so that `mine` is theirs.
+    pub(super) stands_in: bool,
     work: usize,
     depth: usize,
 }
@@ -69,7 +71,16 @@ pub(super) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     pub(super) fn new(parsed: &'a Parsed, board: &'a Board, parameters: &'a [i32]) -> Self {
         let terms = Terms::new(board.cells);
-        Self { parsed, board, parameters, terms, player: Player::FIRST, work: 0, depth: 0 }
+        Self {
+            parsed,
+            board,
+            parameters,
+            terms,
+            player: Player::FIRST,
+            stands_in: false,
+            work: 0,
+            depth: 0,
+        }
     }
 
     /// Counts steps of the compiler's, and refuses a file that has grown too large.
@@ -159,8 +170,8 @@ impl<'a> Evaluator<'a> {
     /// Whether `my`, `their`, `first` or `second` is the other player.
     pub(super) fn is_theirs(&self, owner: &str) -> Checked<bool> {
         Ok(match owner {
-            "my" | "mine" => false,
-            "their" | "theirs" => true,
+            "my" | "mine" => self.stands_in,
+            "their" | "theirs" => !self.stands_in,
             "first" => self.player != Player::FIRST,
             "second" => self.player == Player::FIRST,
             _ => refuse!("before a dot stands my, their, first or second, not `{owner}`"),
@@ -228,7 +239,9 @@ impl<'a> Evaluator<'a> {
             "adjacent" => Value::Directions(self.board.adjacent.clone()),
             "rows" => Value::Number(self.terms.number(self.board.grid.rows as i32)),
             "columns" => Value::Number(self.terms.number(self.board.grid.columns as i32)),
-            "player" => Value::Number(self.terms.number(self.player.index() as i32 + 1)),
+            "player" => Value::Number(
+                self.terms.number((self.player.index() as i32 ^ i32::from(self.stands_in)) + 1),
+            ),
             "extra_turn" => Value::Truth(self.truth(Value::Number(state.slots[EXTRA_TURN]))?),
             _ => return Err(self.unknown(name, 0, variables)),
         })

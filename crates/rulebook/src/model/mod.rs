@@ -72,6 +72,7 @@ impl Model {
         parsed: &Arc<Parsed>,
         size: Option<&str>,
         parameters: &[i32],
+        is_impartial: bool,
     ) -> Checked<Self> {
         let board = board(parsed, size, parameters)?;
         let mut runner = Runner::new(Evaluator::new(parsed, &board, parameters));
@@ -79,8 +80,8 @@ impl Model {
         let start = runner.set_up(&parsed.setup, blank)?;
         let position = State::unknown(&mut runner.evaluator.terms, &parsed.names, ROOT);
         let sides = [
-            side(&mut runner, Player::FIRST, &position)?,
-            side(&mut runner, Player::SECOND, &position)?,
+            side(&mut runner, Player::FIRST, &position, is_impartial)?,
+            side(&mut runner, Player::SECOND, &position, is_impartial)?,
         ];
         let Runner { mut evaluator, mut passages, .. } = runner;
         let forced_pass = parsed.sheet.forced_pass.unwrap_or_default();
@@ -150,13 +151,31 @@ fn before_setup(evaluator: &mut Evaluator<'_>) -> Checked<State> {
     Ok(state)
 }
 
-fn side(runner: &mut Runner<'_>, player: Player, position: &State) -> Checked<Side> {
+fn moves(runner: &mut Runner<'_>, position: &State) -> Checked<Flow> {
     let parsed = runner.evaluator.parsed;
-    runner.evaluator.player = player;
     let free = (0..parsed.moves.len()).filter(|rule| !parsed.compulsory.contains(rule));
     let free = free.map(|rule| runner.rule(rule, position)).collect::<Checked<_>>()?;
     let ranks = parsed.compulsory.iter().map(|&rule| runner.rule(rule, position));
-    let moves = Flow::first(ranks.chain([Ok(Flow::fork(free))]).collect::<Checked<_>>()?);
+    Ok(Flow::first(ranks.chain([Ok(Flow::fork(free))]).collect::<Checked<_>>()?))
+}
+
+fn side(
+    runner: &mut Runner<'_>,
+    player: Player,
+    position: &State,
+    is_impartial: bool,
+) -> Checked<Side> {
+    let parsed = runner.evaluator.parsed;
+    runner.evaluator.player = player;
+    let mut moves = moves(runner, position)?;
+    if is_impartial {
+        runner.evaluator.stands_in = true;
+        let borrowed = self::moves(runner, position)?;
+        runner.evaluator.stands_in = false;
+        if borrowed != moves {
+            moves = Flow::fork(vec![moves, borrowed]);
+        }
+    }
     let evaluator = &mut runner.evaluator;
     let mut endings = Vec::new();
     for named in &parsed.ends {
