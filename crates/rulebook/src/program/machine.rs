@@ -151,14 +151,19 @@ impl<B: Word> Program<B> {
 
 impl<B: Word> Machine<'_, B> {
     /// Finds the legal moves, for [`count`](Self::count) and [`visit`](Self::visit).
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn generate(&mut self, position: &Position<B>) -> &mut Self {
+        self.find(position);
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&mut self, position: &Position<B>) {
         let Self { program, frame } = self;
-        if position.ending().is_some() {
-            frame.lists.clear();
-            return self;
-        }
         frame.listed = None;
+        if position.ending().is_some() {
+            return frame.lists.clear();
+        }
         let count = program.list(position, Mode::List, &mut frame.lists);
         if program.has_numbered_moves {
             frame.listed = Some((program.serial, *position));
@@ -166,7 +171,6 @@ impl<B: Word> Machine<'_, B> {
         if count == 0 && program.must_pass(position) {
             frame.lists.set_only(PASS);
         }
-        self
     }
 
     #[inline(always)]

@@ -46,7 +46,8 @@ impl<B: Word> Machine<'_, B> {
         selector: Selector,
         random: &mut Random,
     ) -> Option<Move> {
-        let batches = self.generate(position).frame.lists.batches();
+        self.find(position);
+        let batches = self.frame.lists.batches();
         let index = random.below(batches.last()?.end as usize);
         let batch = &batches[batches.partition_point(|batch| batch.end as usize <= index)];
         Some(batch.at(selector.nth(batch.cells, index + batch.cells.count() - batch.end as usize)))

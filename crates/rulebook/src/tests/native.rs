@@ -134,6 +134,31 @@ fn moves_that_are_counted_in_bulk_are_those_of_the_reference() {
 }
 
 #[test]
+fn cheaper_forms_of_a_term_have_its_value() {
+    for (index, board) in BOARDS.iter().enumerate() {
+        for condition in [
+            "x & line(mine, 2)",
+            "x & line(mine | row(2), 3, vertical | down_left)",
+            "groups(mine) == 1 or 1 == groups(theirs & step(x, adjacent), vertical)",
+            "step(x, down, count(mine) - 2) & empty",
+            "step(x, adjacent, count(theirs)) & mine",
+            "flank(x, adjacent, theirs, mine)",
+            "flank(x, orthogonal, occupied, mine)",
+            "connects(occupied, row(1), step(x, adjacent), theirs)",
+            "flood(row(1), ~theirs, down | right) & flood(x, ~theirs, down | right) & ~row(3)",
+        ] {
+            let text = format!(
+                "format = 1\n[board]\n{board}\n[moves]\n\
+                 go = 'pick x in empty; put(mine, x); if {condition} {{ again }}'"
+            );
+            any_width!(compile(&text, false).unwrap(), |game| {
+                assert_matches_reference(&game, index as u64, 10, &text);
+            });
+        }
+    }
+}
+
+#[test]
 fn a_canonical_position_is_the_least_image() {
     for spec in ["hex 4x4", "amazons 5x5", "havannah 3", "nine-mens-morris", "mnk 9x9", "y 13"] {
         any_width!(open(spec), |game| assert_least_images(&game, spec));

@@ -74,9 +74,35 @@ impl Lowering<'_> {
         self.read_set(&reached)
     }
 
+    /// The same for at most one cell, from a table, if there is one way and it has an end.
+    pub(super) fn steps_of_cell(
+        &mut self,
+        from: &Set,
+        ways: &Directions,
+        count: Value,
+    ) -> Option<Set> {
+        let way = ways.first().filter(|way| ways.len() == 1 && !turns_back(way))?;
+        let line = |cell: usize| std::iter::once(cell).chain(way.beyond(cell));
+        let cells = self.terms.board.cells();
+        // The last place of each cell's row is empty.
+        let last = way.0.iter().map(|pair| line(pair.0).count()).max()?;
+        let mut rows = vec![Wide::EMPTY; (64 * self.board.len() + 1) * (last + 1)];
+        for cell in cells {
+            for (steps, reached) in line(cell).enumerate() {
+                rows[cell * (last + 1) + steps] = Wide::bit(reached);
+            }
+        }
+        let too_few = self.code.less(count, 0);
+        let too_many = self.code.less(last as u64, count);
+        let is_outside = self.code.or(too_few, too_many);
+        let count = self.code.select(is_outside, last as u64, count);
+        let cell = self.lowest_cell(from);
+        let row = self.code.multiply(cell, last as u64 + 1);
+        let row = self.code.add(row, count);
+        Some(self.look_up(&rows, row))
+    }
+
     pub(super) fn ray(&mut self, from: &Set, is_cell: bool, through: &Set, way: &Direction) -> Set {
-        let descends = |&(from, to): &(usize, usize)| to < from;
-        let is_one_way = way.0.iter().all(descends) || !way.0.iter().any(descends);
         let ways = Directions::from([way.clone()]);
         match Vec::from_iter(shifts(&ways))[..] {
             [] => self.fixed(Wide::EMPTY),
@@ -89,7 +115,7 @@ impl Lowering<'_> {
                 let changed = self.code.xor(sum, passing);
                 vec![self.code.or(first, changed)]
             }
-            _ if is_cell && is_one_way => self.ray_of_cell(from, through, way),
+            _ if is_cell && !turns_back(way) => self.ray_of_cell(from, through, way),
             [(by, sources)] => self.ray_by_doubling(from, through, sources, by),
             _ => {
                 let first = self.step(from, &ways);
@@ -173,6 +199,14 @@ impl Lowering<'_> {
         })
     }
 
+    /// The set without the connected part that has its lowest cell.
+    pub(super) fn without_first_group(&mut self, set: &Set, ways: &Directions) -> Set {
+        let rest = self.without_lowest(set);
+        let seed = self.wordwise(Binary::Xor, set, &rest);
+        let group = self.flood(&seed, set, ways);
+        self.wordwise(Binary::Xor, set, &group)
+    }
+
     /// Folds the size of each connected part of a set into a number that begins at 0.
     pub(super) fn fold_groups(
         &mut self,
@@ -187,16 +221,14 @@ impl Lowering<'_> {
             let variable = this.set_variable(set);
             this.repeat(|this| {
                 let left = this.read_set(&variable);
-                let rest = this.without_lowest(&left);
-                let seed = this.wordwise(Binary::Xor, &left, &rest);
-                let group = this.flood(&seed, &left, ways);
+                let rest = this.without_first_group(&left, ways);
+                let group = this.wordwise(Binary::Xor, &left, &rest);
                 let size = this.count(&group);
                 let before = this.code.read(total, !0);
                 let after = fold(this, before, size);
                 this.code.write(total, after);
-                let left = this.wordwise(Binary::Xor, &left, &group);
-                this.write_set(&variable, &left);
-                this.any(&left)
+                this.write_set(&variable, &rest);
+                this.any(&rest)
             });
         });
         self.code.read(total, !0)
@@ -214,6 +246,39 @@ impl Lowering<'_> {
         self.union(&parts)
     }
 
+    /// At most one cell, if `cells` covers one of the `sets` that it is in. `None` where that costs
+    /// more than all the matches do, as it does on a grid.
+    pub(super) fn matches_through(
+        &mut self,
+        cell: &Set,
+        cells: &Set,
+        sets: &BTreeSet<Wide>,
+    ) -> Option<Set> {
+        let mut through = vec![Vec::new(); 64 * self.board.len()];
+        for &set in sets {
+            set.cells().for_each(|cell| through[cell].push(set));
+        }
+        let most = through.iter().map(Vec::len).max()?;
+        if most > 2 * shapes(sets).len() {
+            return None;
+        }
+        let mut is_covered = self.code.constant(0);
+        for index in 0..most {
+            let rows = |rows: &mut [Wide]| {
+                for (row, sets) in rows.iter_mut().zip(&through) {
+                    *row = sets.get(index).or(sets.first()).copied().unwrap_or_default();
+                }
+            };
+            let set = self.look_up_cell(rows, cell);
+            let missing = self.wordwise(Binary::AndNot, &set, cells);
+            let missing = self.any(&missing);
+            let is_whole = self.code.equal(missing, 0);
+            is_covered = self.code.or(is_covered, is_whole);
+        }
+        let cell = self.masked(cell, sets.iter().fold(Wide::EMPTY, |all, &set| all | set));
+        Some(self.by_word(|this, index| this.code.select(is_covered, cell[index], 0)))
+    }
+
     /// Joins by `op` the copies of a set that are shifted by `sign` times each offset, counted from
     /// the first. The halves of a straight line are one value, so k cells take log k shifts.
     fn smeared(&mut self, op: Binary, set: &Set, offsets: &[i32], sign: i32) -> Set {
@@ -227,6 +292,12 @@ impl Lowering<'_> {
         let high = self.shifted(&high, sign * (offsets[middle] - offsets[0]));
         self.wordwise(op, &low, &high)
     }
+}
+
+/// Whether a way goes both up and down the bits, as a ring does.
+fn turns_back(way: &Direction) -> bool {
+    let descends = |&(from, to): &(usize, usize)| to < from;
+    way.0.iter().any(descends) && !way.0.iter().all(descends)
 }
 
 /// Adds to each cell's row the cells one step from it.

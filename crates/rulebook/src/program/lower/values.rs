@@ -80,7 +80,15 @@ impl Lowering<'_> {
 
     fn apply(&mut self, id: Id, op: &Op, [a, b, c]: [Id; 3]) -> Held {
         match op {
-            Op::And => self.boolean(Binary::And, a, b),
+            Op::And => match self.cell_in_match(a, b).or_else(|| self.cell_in_match(b, a)) {
+                Some(cell) => Held::Set(cell),
+                None => self.boolean(Binary::And, a, b),
+            },
+            Op::Equal
+                if let Some(holds) = self.one_group(a, b).or_else(|| self.one_group(b, a)) =>
+            {
+                Held::Truth(holds)
+            }
             Op::Or => self.boolean(Binary::Or, a, b),
             Op::Xor => self.boolean(Binary::Xor, a, b),
             Op::Without => self.boolean(Binary::AndNot, a, b),
@@ -115,6 +123,33 @@ impl Lowering<'_> {
         }
     }
 
+    /// `cell & line(cells, k)` and the like, by the few lines through the cell.
+    fn cell_in_match(&mut self, cell: Id, matched: Id) -> Option<Set> {
+        let &Term::Apply(Op::Match(ref sets), [cells, ..]) = self.terms.term(matched) else {
+            return None;
+        };
+        // Lines that do not depend on the cell are found once for a whole loop.
+        if !self.terms.is_single(cell) || self.terms.scope(matched) < self.terms.scope(cell) {
+            return None;
+        }
+        let [cell, cells] = [cell, cells].map(|id| self.set(id));
+        self.matches_through(&cell, &cells, sets)
+    }
+
+    /// `groups(cells) == 1`, by one flood.
+    fn one_group(&mut self, groups: Id, number: Id) -> Option<Value> {
+        let &Term::Apply(Op::Groups(ref ways), [cells, ..]) = self.terms.term(groups) else {
+            return None;
+        };
+        if self.terms.fixed_number(number) != Some(1) || self.known.contains_key(&groups) {
+            return None;
+        }
+        let cells = self.set(cells);
+        let rest = self.without_first_group(&cells, ways);
+        let [any, more] = [cells, rest].map(|set| self.any(&set));
+        Some(self.code.select(more, 0, any))
+    }
+
     /// Truths stay single words for as long as they can.
     fn boolean(&mut self, op: Binary, first: Id, second: Id) -> Held {
         match (op, self.value(first), self.value(second)) {
@@ -145,7 +180,8 @@ impl Lowering<'_> {
             Op::Step(ways) => self.step(&from, ways),
             Op::Steps(ways) => {
                 let count = self.word(second);
-                self.steps(&from, ways, count)
+                let looked_up = is_cell.then(|| self.steps_of_cell(&from, ways, count)).flatten();
+                looked_up.unwrap_or_else(|| self.steps(&from, ways, count))
             }
             Op::Ray(ways) => {
                 let through = self.set(second);
