@@ -10,6 +10,8 @@ use crate::{Lab, request};
 
 /// The games that share one stream of random numbers, and so one thread.
 const BATCH: u64 = 256;
+/// A longer game is played in parts, so that it can be stopped.
+const LEG: usize = 10_000;
 
 /// What some uniformly random games came to. History ends none of them.
 #[derive(Clone, Debug, Serialize)]
@@ -42,6 +44,7 @@ impl Lab {
         }
         game.prepare(&self.monitor)?;
         let (started, first_stream) = (Instant::now(), Random::new(seed).bits());
+        let limit = max_plies as usize;
         let batch = |index: u64| {
             let mut random = Random::new(first_stream.wrapping_add(index));
             let mut sums = [0_i64; 4];
@@ -51,7 +54,14 @@ impl Lab {
                 if is_due && self.monitor.is_stopped() {
                     break;
                 }
-                let (end, length) = game.playout(root, max_plies as usize, &mut random);
+                let (mut end, mut length) = game.playout(root, limit.min(LEG), &mut random);
+                while length < limit && game.score(&end).is_none() {
+                    if self.monitor.is_stopped() {
+                        return sums;
+                    }
+                    let (next, more) = game.playout(&end, (limit - length).min(LEG), &mut random);
+                    (end, length) = (next, length + more);
+                }
                 let score = game.payoff(&end, Player::FIRST);
                 sums = add(
                     sums,
