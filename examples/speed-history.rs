@@ -1,37 +1,43 @@
 //! Draws the history that `scripts/check-budgets --accept` keeps, beside that file.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::PathBuf;
 
-use plyscope::report::{Figure, Plot, Series};
+use plyscope::report::{Figure, HeatMap};
 
-/// The most lines that a panel can keep apart.
-const MOST_LINES: usize = 6;
+/// A smaller change gets no colour, as it would pass the budgets.
+const NOISE: f64 = 0.04;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = PathBuf::from(std::env::args_os().nth(1).ok_or("name the history's CSV file")?);
-    let mut dates: Vec<String> = Vec::new();
-    let mut workloads: Vec<(String, Vec<(f64, f64)>)> = Vec::new();
+    let mut days: Vec<String> = Vec::new();
+    // A workload's first count, and its last of each day.
+    let mut workloads: BTreeMap<String, (f64, BTreeMap<usize, f64>)> = BTreeMap::new();
     for row in csv::Reader::from_path(&path)?.deserialize() {
         let (date, _commit, name, _nodes, instructions): (String, String, String, u64, f64) = row?;
-        if dates.last() != Some(&date) {
-            dates.push(date);
+        let day = date.split(' ').next().unwrap_or_default().to_owned();
+        if days.last() != Some(&day) {
+            days.push(day);
         }
-        let point = ((dates.len() - 1) as f64, instructions / 1e6);
-        match workloads.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, points)) => points.push(point),
-            None => workloads.push((name, vec![point])),
+        let (_, counts) = workloads.entry(name).or_insert((instructions, BTreeMap::new()));
+        counts.insert(days.len() - 1, instructions);
+    }
+    let map = HeatMap::new("Accepted", days, "", workloads.keys().cloned());
+    let mut map = map
+        .title("Speed by instructions, against each first budget")
+        .scale("Doublings")
+        .diverging();
+    for (row, (first, counts)) in workloads.values().enumerate() {
+        for (&day, instructions) in counts {
+            let speed = first / instructions;
+            map.set(
+                row,
+                day,
+                Some(if (speed - 1.0).abs() < NOISE { 0.0 } else { speed.log2() }),
+                &format!("{speed:.2}×"),
+            );
         }
     }
-    let kind = |name: &str| name.split('_').next().unwrap_or_default().to_owned();
-    workloads.sort_by_key(|(name, _)| kind(name));
-    let panel = |workloads: &[(String, Vec<(f64, f64)>)]| {
-        let days = dates.iter().map(|date| date.split(' ').next().unwrap_or_default());
-        let plot = Plot::new("Accepted", "Million instructions").categories(days).log_y();
-        workloads.iter().fold(plot, |plot, (name, points)| {
-            plot.series(Series::line(name, points.iter().copied()))
-        })
-    };
-    let figure = Figure::grid(2, workloads.chunks(MOST_LINES).map(panel));
-    Ok(figure.save(&path.with_extension("svg"))?)
+    Ok(Figure::from(map).save(&path.with_extension("svg"))?)
 }

@@ -3,7 +3,7 @@
 
 // Self-play and the conjecture differ too, but they are not errors: each has its own section.
 #let errata = (hex, misere, voronoi, kalah).map(paper => verdicts(paper, verdict: "differs")).join()
-#let errata = errata.filter(row => (row.paper, row.table) != (misere, "section 7"))
+#let errata = errata.filter(row => row.paper != misere or row.table not in ("section 5", "section 7"))
 #let othello(cell) = only(verdicts(misere), table: "table 3", cell: cell)
 #let (normal, reversed) = ("normal", "misere").map(rule => {
   ("winner", "discs", "sigma").map(name => (name, othello(rule + " " + name))).to-dict()

@@ -1,11 +1,12 @@
 #import "../data.typ": *
 #import "../format.typ": *
 
-#let all = papers.map(verdicts).join()
+// The file at the top has each cell from the largest profile that ran it.
+#let all = read-rows("/results/full/verdicts.csv")
 #let count(rows, verdict) = where(rows, verdict: verdict).len()
 #let kinds = ("match", "consistent", "inconclusive", "differs", "not-run")
 #let patterns = rows(voronoi, "patterns").filter(row => "slides" in row.pattern)
-#let failed = verdicts(misere, table: "section 7", verdict: "differs")
+#let open = verdicts(misere, table: "section 7").filter(row => row.computed.starts-with("depends"))
 
 #pad(x: 1.2cm, y: 0.6em, text(size: 10pt)[
   *Abstract.* We recompute five studies of Hex, misère play, the Voronoi game, Kalah and Chu Shogi,
@@ -17,8 +18,8 @@
     study's conclusions hold all the same.] The other differences come from exact computation, and
   we give the evidence for each. We then go beyond the studies. A pattern of draws in the two-round Voronoi game first fails on
   #only(patterns, rounds: 2).smallest.
-  #backed(every(failed, row => row.cell.starts-with("Hex")))[A conjectured order of normal and
-    misère play fails on some Hex boards, by the mean over all optimal lines.]
+  #backed(open.len() > 0)[Whether a conjectured order of normal and misère play holds on larger
+    boards depends on how optimal lines are weighted.]
   #backed(total(rows(kalah, "theorem-in-kalah"), "not_won") > 0)[A winning condition for
     Simple-Kalah does not carry over to Kalah.]
 ])
@@ -44,7 +45,7 @@ cell by cell. @overview counts the verdicts.
     ([Study], [Subject], [Match], [Consistent], [Inconclusive], [Differs], [Not run]),
     papers.map(paper => {
       let (name, subject) = subjects.at(paper)
-      ([#name #cited(paper)], subject, ..counts(verdicts(paper)))
+      ([#name #cited(paper)], subject, ..counts(where(all, paper: paper)))
     }) + (table.hline(stroke: 0.3pt + gray), [All], [], ..counts(all)),
   ),
   caption: [The verdicts on every published figure and claim. #source("verdicts.csv")],

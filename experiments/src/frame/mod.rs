@@ -35,6 +35,10 @@ pub(crate) struct Paper {
     pub published: &'static str,
     /// Names the finding that a published figure bears on.
     pub finding: fn(&Judgement) -> &str,
+    /// The name and the caption of the figure that the summary shows.
+    pub figure: (&'static str, &'static str),
+    /// The folder and the subject of a study that may lie beside its results.
+    pub study: Option<(&'static str, &'static str)>,
     /// Raise it with any change that could alter a result, so that kept work is done again.
     pub revision: u32,
     /// Computes the tables.
@@ -69,7 +73,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, commit: Option<&'stati
     let printed = reproduce(&options, &crate::PAPERS, &monitor, true).and_then(|records| {
         let text = match options.json {
             true => format!("{}\n", summary::json(&out, &records)),
-            false => summary::terminal(&out, &records),
+            false => summary::terminal(&out, &crate::PAPERS, &records),
         };
         match std::io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {

@@ -7,10 +7,11 @@ use std::fs;
 use std::path::Path;
 
 use plyscope_core::{Error, Result};
+use plyscope_lab::verdict::Verdict;
 use plyscope_report::Format;
 use serde_json::{Value, json};
 
-use super::options::Options;
+use super::options::{Options, Profile};
 use super::record::{LARGEST_FILE, RECORD, Record, VERSION};
 use super::results::{Files, Results, comparison_name};
 use super::{Paper, summary};
@@ -53,6 +54,12 @@ pub(super) fn check(options: &Options, papers: &[Paper]) -> Result<()> {
         }
     }
     for paper in papers {
+        let details = out.join(summary::details_name(paper));
+        if details.exists()
+            && !read(&details)?.starts_with(summary::details_heading(paper).as_bytes())
+        {
+            return Err(foreign(&details));
+        }
         let (folder, earlier) = (out.join(paper.name), Record::read(&out, paper)?);
         if options.assemble || !options.includes(paper.name) || !folder.exists() {
             continue;
@@ -209,10 +216,54 @@ pub(super) fn assemble(options: &Options, papers: &[Paper]) -> Result<Vec<Record
     {
         manifest["commit"] = earlier["commit"].clone();
     }
-    summary::verdicts(&records).save(&out.join(VERDICTS))?;
-    plyscope_store::write(&out.join(SUMMARY), summary::markdown(papers, &records))?;
+    for (paper, record) in summary::paired(papers, &records) {
+        plyscope_store::write(
+            &out.join(summary::details_name(paper)),
+            summary::details(paper, record),
+        )?;
+    }
+    let complete =
+        summary::paired(papers, &records).map(|(paper, record)| completed(out, paper, record));
+    let complete: Vec<Record> = complete.collect();
+    let folder_of = |paper: &Paper| match beside(out, paper, Profile::Largest) {
+        Some(_) => format!("../{}/", Profile::Largest.name()),
+        None => String::new(),
+    };
+    summary::verdicts(&complete).save(&out.join(VERDICTS))?;
+    plyscope_store::write(
+        &out.join(SUMMARY),
+        summary::markdown(papers, &complete, folder_of, out),
+    )?;
     write_json(&out.join(MANIFEST), &manifest)?;
     Ok(records)
+}
+
+/// For results in a folder named `full`: the paper's record in the folder of `profile` beside it.
+fn beside(out: &Path, paper: &Paper, profile: Profile) -> Option<Record> {
+    let other = out.ends_with(Profile::Full.name()).then(|| out.with_file_name(profile.name()))?;
+    Record::read(&other, paper).ok().flatten().filter(|record| record.profile == profile)
+}
+
+/// The record, with each cell that it did not run from the largest profile that did.
+fn completed(out: &Path, paper: &Paper, record: &Record) -> Record {
+    let mut record = record.clone();
+    for other in [Profile::Largest, Profile::Quick]
+        .into_iter()
+        .filter_map(|profile| beside(out, paper, profile))
+    {
+        for row in record.verdicts.0.iter_mut().filter(|row| row.verdict == Verdict::NotRun) {
+            let found = other.verdicts.find(&row.table, &row.cell);
+            let Some(found) = found.filter(|found| {
+                found.published == row.published && found.verdict != Verdict::NotRun
+            }) else {
+                continue;
+            };
+            row.clone_from(found);
+            let source = format!("from the {} profile", other.profile.name());
+            row.note = [source, row.note.clone()].join("; ").trim_end_matches("; ").into();
+        }
+    }
+    record
 }
 
 fn write_json(path: &Path, value: &Value) -> Result<()> {

@@ -12,6 +12,8 @@ const HEX: Paper = Paper {
     published: "table,cell,published\n# A comment\n1,3 squared,9\n1,4 squared,16\n",
     citation: "Nobody.",
     finding: |row| &row.cell,
+    figure: ("squares", "Squares"),
+    study: None,
     revision: 1,
     present: |results| {
         let rows = results.rows("squares")?;
@@ -38,7 +40,7 @@ fn run(out: &std::path::Path, arguments: &[&str], papers: &[Paper]) -> Result<Ve
         &Options::parse_from(fixed.iter().chain(arguments)),
         papers,
         &Monitor::default(),
-        true,
+        false,
     )
 }
 
@@ -70,7 +72,9 @@ fn a_changed_published_figure_changes_its_verdict_and_nothing_else() {
         before.keys().filter(|name| before[*name] != after[*name]).cloned().collect();
     let expected = ["compared-1.csv", "compared-1.tex", "record.json", "verdicts.csv"]
         .map(|name| format!("shishido-hex/{name}"));
-    let expected = [&expected[..], &["summary.md".into(), "verdicts.csv".into()]].concat();
+    let expected =
+        [&["shishido-hex.md".into()], &expected[..], &["summary.md".into(), "verdicts.csv".into()]]
+            .concat();
     assert_eq!(changed, expected);
     let [before, after] =
         [before, after].map(|all| String::from_utf8(all["verdicts.csv"].clone()).unwrap());
@@ -88,6 +92,33 @@ fn papers_run_one_at_a_time_give_the_verdicts_of_one_run() {
     for name in ["verdicts.csv", "summary.md", "manifest.json"] {
         assert_eq!(files(apart.path())[name], files(together.path())[name]);
     }
+}
+
+#[test]
+fn the_full_summary_takes_a_cell_from_the_profile_that_ran_it() {
+    let root = tempfile::tempdir().unwrap();
+    let larger = |study: &mut Study| study.judge("1", "4 squared", Computed::integer(4 * 4));
+    run(&root.path().join("largest"), &["--profile", "largest"], &[Paper { run: larger, ..BARE }])
+        .unwrap();
+    run(&root.path().join("full"), &["--profile", "full"], &[HEX]).unwrap();
+    let verdicts = fs::read_to_string(root.path().join("full/verdicts.csv")).unwrap();
+    assert!(
+        verdicts.ends_with(
+            "9,9,match,\nshishido-hex,1,4 squared,16,16,match,from the largest profile\n"
+        )
+    );
+}
+
+#[test]
+fn the_same_results_from_another_commit_change_no_file() {
+    let out = tempfile::tempdir().unwrap();
+    let by = |commit| {
+        let mut options = Options::parse_from(["", "--out", out.path().to_str().unwrap()]);
+        options.commit = Some(commit);
+        reproduce(&options, &[HEX], &Monitor::default(), false).unwrap();
+        files(out.path())
+    };
+    assert_eq!(by("one"), by("another"));
 }
 
 #[test]
@@ -157,6 +188,7 @@ fn a_file_that_we_did_not_write_is_never_replaced() {
         "verdicts.csv",
         "summary.md",
         "manifest.json",
+        "shishido-hex.md",
         "shishido-hex/squares.csv",
         "shishido-hex/record.json",
     ];
@@ -201,7 +233,7 @@ fn a_record_of_format_1_opens() {
     plyscope_store::write(&out.path().join("shishido-hex/record.json"), record).unwrap();
     let records = run(out.path(), &["--assemble"], &[BARE]).unwrap();
     assert_eq!((records[0].commit.as_ref(), &*records[0].verdicts.0[0].computed), (None, "9"));
-    assert!(files(out.path())["summary.md"].ends_with(b"Kept.\n"));
+    assert!(files(out.path())["shishido-hex.md"].ends_with(b"Kept.\n"));
 }
 
 #[test]

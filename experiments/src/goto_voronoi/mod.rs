@@ -22,6 +22,8 @@ pub(crate) const PAPER: Paper = Paper {
         copy shows no author, venue or year.",
     published: include_str!("../../data/goto-voronoi.csv"),
     finding,
+    figure: ("larger-grids", "The value of each grid with two rounds"),
+    study: None,
     revision: 1,
     run,
     present: figures::present,

@@ -119,13 +119,13 @@ fn measure(row: &Row, lines: &[&Row], printed: &str, count: u64) -> Result<Compu
         digits.sort_unstable();
         digits
     };
-    let mut explanation = format!("none of the {count} optimal lines gives it");
+    let mut explanation = String::from("none of the optimal lines gives it");
     let is_transposed = digits(printed) == digits(&format!("{first:.3}"));
     if is_transposed {
         explanation += ", and it has our digits in another order";
     }
     Ok(Computed::number(first, DECIMALS)
         .or_among(numbers)
-        .note(format!("{OVER_ALL}: {}", range(row)))
+        .note(format!("{OVER_ALL}, of which there are {count}: {}", range(row)))
         .if_it_differs(is_transposed.then_some(Cause::Misprint), explanation))
 }

@@ -5,23 +5,23 @@ use plyscope_core::{Game, Result};
 use plyscope_report::{Cell, Table, row};
 
 use super::measure::{self, DECIMALS, Measure, Measured, RULES};
-use crate::frame::{Computed, Study};
+use crate::frame::Study;
 
 /// Boards of one game. Each is its label, its spec, and whether the quick profile has it.
-struct Family {
-    name: &'static str,
-    /// The label of the paper's own board.
-    smallest: &'static str,
+pub(super) struct Family {
+    pub name: &'static str,
+    /// The label and the spec of the paper's own board.
+    smallest: (&'static str, &'static str),
     boards: &'static [(&'static str, &'static str, bool)],
     /// For Othello, which has too many positions for a strong solve: its one board's sides.
     searched: Option<(usize, usize)>,
 }
 
 /// In the order of the paper's tables.
-const FAMILIES: [Family; 3] = [
+pub(super) const FAMILIES: [Family; 3] = [
     Family {
         name: "m-n-k",
-        smallest: "3x3 k=3",
+        smallest: ("3x3 k=3", "mnk:3x3,k=3"),
         boards: &[
             ("3x4 k=3", "mnk:3x4,k=3", true),
             ("3x5 k=3", "mnk:3x5,k=3", false),
@@ -32,7 +32,7 @@ const FAMILIES: [Family; 3] = [
     },
     Family {
         name: "Hex",
-        smallest: "3x3 n.c.",
+        smallest: ("3x3 n.c.", "hex:3x3,no-centre"),
         boards: &[
             ("3x4", "hex:3x4", true),
             ("4x3", "hex:4x3", true),
@@ -45,11 +45,25 @@ const FAMILIES: [Family; 3] = [
     },
     Family {
         name: "Othello",
-        smallest: "4x4",
+        smallest: ("4x4", "othello:4x4,empties=ignored"),
         boards: &[("4x6", "othello:4x6,empties=ignored", true)],
         searched: Some((4, 6)),
     },
 ];
+
+impl Family {
+    /// The specs of the paper's board and of the profile's others.
+    pub(super) fn specs(&self, is_full: bool) -> impl Iterator<Item = &'static str> {
+        let larger = self.boards.iter().filter(move |(.., is_quick)| *is_quick || is_full);
+        [self.smallest.1].into_iter().chain(larger.map(|(_, spec, _)| *spec))
+    }
+
+    /// What the board of `spec` is called, if it is of this family.
+    pub(super) fn label(&self, spec: &str) -> Option<String> {
+        let board = spec.strip_prefix(self.smallest.1.split_inclusive(':').next()?)?;
+        Some(board.replace(",no-centre", " n.c.").replace(",empties=ignored", "").replace(',', " "))
+    }
+}
 
 /// A board's label, and its measures in normal play and in misère.
 type Board = (&'static str, [Measured; 2]);
@@ -58,7 +72,7 @@ type Board = (&'static str, [Measured; 2]);
 pub(super) fn run(study: &mut Study, small: Vec<[Measured; 2]>) -> Result<()> {
     let mut families: Vec<Vec<Board>> = Vec::new();
     for (family, own) in FAMILIES.iter().zip(small) {
-        let mut boards = vec![(family.smallest, own)];
+        let mut boards = vec![(family.smallest.0, own)];
         for &(label, spec, _) in
             family.boards.iter().filter(|(.., quick)| *quick || study.is_full())
         {
@@ -81,9 +95,6 @@ pub(super) fn run(study: &mut Study, small: Vec<[Measured; 2]>) -> Result<()> {
         "Section 7 conjectures that normal play and misère keep their order as the board grows. We \
          compare the means over all optimal lines.",
     );
-    for (family, boards) in FAMILIES.iter().zip(&families) {
-        Measure::BOTH.into_iter().try_for_each(|measure| judge(study, family, boards, measure))?;
-    }
     study.table("conjecture", "Which rule has the smaller mean.", &orders(&families));
     let caption = "The mean over all optimal lines, with the least and the greatest. \
                    n.c.: the first move may not be the centre.";
@@ -91,26 +102,6 @@ pub(super) fn run(study: &mut Study, small: Vec<[Measured; 2]>) -> Result<()> {
     let caption = "The measures by board size. `confirmed_by` has valued again every move along the first line.";
     study.table("by-board-size", caption, &measures(&families));
     Ok(())
-}
-
-fn judge(study: &mut Study, family: &Family, boards: &[Board], measure: Measure) -> Result<()> {
-    let cell = format!("{} keeps its order of {}", family.name, measure.name());
-    if !study.is_published("section 7", &cell) {
-        return Ok(());
-    }
-    let (label, order) = (boards[0].0, measure.smaller(&boards[0].1));
-    let (kept, changed): (Vec<&Board>, Vec<&Board>) =
-        boards[1..].iter().partition(|(_, both)| measure.smaller(both) == order);
-    let mut note = format!("by the mean over all optimal lines, {order} is smaller on {label}");
-    for (boards, word) in [(&kept, "and"), (&changed, "but not")] {
-        let labels: Vec<&str> = boards.iter().map(|(label, _)| *label).collect();
-        if !labels.is_empty() {
-            note += &format!(", {word} on {}", labels.join(", "));
-        }
-    }
-    study.paragraph(&format!("- {}, {}: {note}.", family.name, measure.symbol()));
-    // Some boards cannot prove a claim about all, but one can refute it.
-    study.judge("section 7", &cell, Computed::holds(changed.is_empty()).sampled().note(note))
 }
 
 fn orders(families: &[Vec<Board>]) -> Table {

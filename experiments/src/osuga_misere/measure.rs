@@ -41,6 +41,10 @@ impl Measure {
         if self == Self::P { "P" } else { "σ" }
     }
 
+    pub(super) fn other(self) -> Self {
+        if self == Self::P { Self::Sigma } else { Self::P }
+    }
+
     pub(super) fn of(self, measured: &Measured) -> Range {
         if self == Self::P { measured.p } else { measured.sigma }
     }
@@ -122,7 +126,11 @@ impl Measured {
 
 /// The game that `spec` names, in normal play and in misère.
 pub(super) fn open_both(spec: &str) -> Result<[AnyGame; 2]> {
-    Ok([plyscope_catalog::open(spec)?, plyscope_catalog::open(&format!("{spec},misere"))?])
+    let separator = if spec.contains(':') { ',' } else { ':' };
+    Ok([
+        plyscope_catalog::open(spec)?,
+        plyscope_catalog::open(&format!("{spec}{separator}misere"))?,
+    ])
 }
 
 /// Measures `game` from a strong solve, and lets `more` ask further questions of its lines.

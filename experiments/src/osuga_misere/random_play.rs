@@ -9,19 +9,14 @@ use plyscope_report::{Cell, Table, row};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::larger_boards::FAMILIES;
 use super::measure::{self, DECIMALS, Measure, RULES};
 use crate::frame::Study;
 
 const LINES: usize = 1000;
-const GAMES: [&str; 7] = [
-    "mnk:3x3,k=3",
-    "mnk:4x4,k=3",
-    "mnk:4x4,k=4",
-    "hex:3x3,no-centre",
-    "hex:4x4",
-    "hex:5x5",
-    "hex:5x5,no-centre",
-];
+pub(super) const TABLE: &str = "random-optimal-play";
+/// The full profile samples these too.
+const LARGEST: [&str; 2] = ["hex:5x5", "hex:5x5,no-centre"];
 
 /// A line's D, P and sigma.
 pub(super) type Figures = [f64; 3];
@@ -42,7 +37,10 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
         "misere_high",
         "smaller",
     ]);
-    for spec in GAMES {
+    // Othello's few optimal lines all have the same order.
+    let is_full = study.is_full();
+    let summed = FAMILIES[..2].iter().flat_map(|family| family.specs(is_full));
+    for spec in summed.chain(LARGEST.into_iter().filter(|_| is_full)) {
         let [normal, misere] = measure::open_both(spec)?.map(|game| {
             let key = format!("{LINES} random optimal lines of {}, seed {seed}", game.name());
             study.stage(&key);
@@ -67,7 +65,7 @@ pub(super) fn run(study: &mut Study) -> Result<()> {
     );
     let caption =
         "Means with 95% intervals. An order is stated where the two intervals do not meet.";
-    study.table("random-optimal-play", caption, &table);
+    study.table(TABLE, caption, &table);
     Ok(())
 }
 

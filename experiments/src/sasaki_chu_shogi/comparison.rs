@@ -24,14 +24,28 @@ fn cell(row: &Row, measure: &str) -> String {
     format!("{} look-ahead {} {measure}", row.text("variant"), row.text("look_ahead"))
 }
 
+/// docs/papers/sasaki-chu-shogi.md has the evidence for the first two.
+fn cause(row: &Row, measure: &str) -> &'static str {
+    let has_double_moves =
+        matches!(row.text("variant"), "chu-2" | "chu-3" | "chu-4" | "chu-6" | "chu-7" | "chu-8");
+    match (row.text("variant"), row.text("look_ahead"), measure) {
+        (.., "B") if has_double_moves => {
+            "the paper probably counts each path of a lion's double move, where we count those that leave the same board once"
+        }
+        ("heian", "0", "D") => {
+            "it hangs on the rule for a bare king, which the paper does not give"
+        }
+        _ => "the player and the rules are partly open, and we have not found the cause",
+    }
+}
+
 fn computed(row: &Row, measure: &str) -> Result<Computed> {
     let counts = format!("{} games, {} decided", row.text("games"), row.text("decided"));
     Ok(match estimate(row, measure)? {
         Some((value, interval)) if row.get::<u64>("decided")? >= FEWEST_DECIDED => {
-            Computed::estimate(value, interval, TOLERANCE * value, 1).note(counts).if_it_differs(
-                Some(Cause::UnstatedMethod),
-                "the player and the rules are partly open, and we have not found the cause",
-            )
+            Computed::estimate(value, interval, TOLERANCE * value, 1)
+                .note(counts)
+                .if_it_differs(Some(Cause::UnstatedMethod), cause(row, measure))
         }
         _ => Computed::inconclusive(row.text(measure))
             .note(format!("{counts}; {FEWEST_DECIDED} are needed")),

@@ -12,6 +12,9 @@ use crate::frame::{Results, Row, having};
 /// Each measure's column, and its name on an axis.
 const MEASURES: [(&str, &str); 3] = [("B", "B"), ("D", "D"), ("refinement", "√B / D")];
 
+/// On the map of all variants, points nearer than this share of its half width form a cluster.
+const CLUSTER: f64 = 0.08;
+
 pub(super) fn present(results: &mut Results<'_>) -> Result<()> {
     let cells = results.rows(Scope::Recaptures.table())?;
     results.figure("table-2", by_variant(&cells)?);
@@ -112,12 +115,24 @@ fn variant_map(rows: &[Row]) -> Result<Figure> {
         // Both axes get one range, so that the eye can compare distances.
         let reach =
             map.points.iter().map(|(x, y)| 1.15 * x.abs().max(y.abs())).fold(0.01, f64::max);
-        // Among the other variants, the rule sets lie too close together for a name each.
-        let labels = (first..LABELS.len()).map(|variant| match variant {
-            _ if variant < chu(1) || first == chu(1) => LABELS[variant],
-            _ if variant == chu(1) => "chu-1 to chu-8",
-            _ => "",
-        });
+        // Points that lie too close together for a name each share one.
+        let is_near = |a: usize, b: usize| {
+            let [(x, y), (other_x, other_y)] = [a, b].map(|point| map.points[point]);
+            first == 0 && f64::hypot(x - other_x, y - other_y) < CLUSTER * reach
+        };
+        let label = |point: usize| {
+            let cluster: Vec<usize> =
+                (0..map.points.len()).filter(|&other| is_near(point, other)).collect();
+            let names = cluster.iter().map(|other| LABELS[first + other]);
+            match cluster[..] {
+                [] | [_] => LABELS[first + point].into(),
+                [lead, ..] if lead == point => {
+                    names.collect::<Vec<_>>().join(", ").replace(", chu-", ", ")
+                }
+                _ => String::new(),
+            }
+        };
+        let labels: Vec<String> = (0..map.points.len()).map(label).collect();
         Plot::new("First axis", "Second axis")
             .title(format!("{title} ({:.0}% of the spread)", 100.0 * map.kept))
             .x_range(-reach, reach)

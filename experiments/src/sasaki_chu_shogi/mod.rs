@@ -27,6 +27,8 @@ pub(crate) const PAPER: Paper = Paper {
         of special rules of Chu-Shogi). In Japanese; our copy shows no venue or year.",
     published: include_str!("../../data/sasaki-chu-shogi.csv"),
     finding,
+    figure: ("agreement", "Our B and D against the paper's"),
+    study: None,
     revision: 1,
     run,
     present: |results| comparison::present(results).and_then(|()| figures::present(results)),

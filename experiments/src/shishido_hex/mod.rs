@@ -20,6 +20,8 @@ pub(crate) const PAPER: Paper = Paper {
         Zermelo's theorem to Hex). In Japanese; our copy shows no venue or year.",
     published: include_str!("../../data/shishido-hex.csv"),
     finding,
+    figure: ("winners", "The winner of each board"),
+    study: None,
     revision: 1,
     run,
     present: figures::present,

@@ -23,6 +23,8 @@ pub(crate) const PAPER: Paper = Paper {
         That of 6x6 is Mark Rawlings's (2015). We have both margins at second hand.",
     published: include_str!("../../data/simple-kalah.csv"),
     finding,
+    figure: ("margins", "The first player's margin in Kalah"),
+    study: None,
     revision: 1,
     run,
     present: figures::present,

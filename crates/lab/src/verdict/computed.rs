@@ -12,14 +12,25 @@ pub enum Cause {
     Misprint,
     /// We have a counterexample.
     FalseClaim,
+    /// We have a counterexample to what the paper offers only as a guess.
+    Refuted,
     /// The figure depends on something that the paper leaves out.
     UnstatedMethod,
 }
 
 impl Cause {
+    /// Every kind.
+    pub const ALL: [Self; 4] =
+        [Self::Misprint, Self::FalseClaim, Self::Refuted, Self::UnstatedMethod];
+
     /// How a note begins.
     pub fn name(self) -> &'static str {
-        ["a misprint", "a false claim", "a method that the paper does not give"][self as usize]
+        match self {
+            Self::Misprint => "a misprint",
+            Self::FalseClaim => "a false claim",
+            Self::Refuted => "a refuted conjecture",
+            Self::UnstatedMethod => "a method that the paper does not give",
+        }
     }
 }
 
