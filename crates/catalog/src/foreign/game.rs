@@ -106,7 +106,10 @@ impl<R: Rules> Loopy for Foreign<R> {
     fn pack(&self, position: &Position<R>, key: &mut Vec<u64>) {
         if self.0.has_forgotten() {
             let (name, most) = (self.name(), self.0.description.max_positions);
-            fail(Error::limit(format!("{name} has more than its max_positions, {most}")));
+            fail(Error::limit(format!(
+                "{name} has more than its max_positions, {most}. If they hold something that does not \
+                 bear on play, such as a count of plies, leave it out of their key"
+            )));
         }
         key.push(position.0.number);
     }

@@ -64,7 +64,14 @@ pub(super) fn read(mut sheet: Sheet, options: &Options) -> Result<Reading> {
     let rows: Vec<Row> = sheet.table.rows().collect();
     Graph::check_size(rows.len(), 0)?;
     let (map, mut note) = (axes.map(&rows)?, sheet.note());
+    let is_by_contents = options.vertex.is_none()
+        && name.is_some_and(|column| !Role::Vertex.fits(sheet.heading(column)));
     let names = match name {
+        // Under an unknown heading, names that repeat may be the ends of edges.
+        Some(column) if is_by_contents && !is_distinct(&sheet, column) => {
+            let options = "`vertex=COLUMN` for a table of places, or `from=COLUMN,to=COLUMN` for one of edges";
+            return Err(sheet.doubt("which column names the places", options));
+        }
         Some(column) => names_in(column, &rows, &map.points, &mut note)?,
         None => {
             note += ", vertex=none";
@@ -124,8 +131,9 @@ fn column_of_names(sheet: &Sheet) -> Option<usize> {
         sheet.free().filter(is_text).filter(|_| !columns.iter().any(is_text)).collect();
     columns.splice(0..0, others.into_iter().take(1));
     columns.extend(sheet.has_index.then_some(0));
-    let is_distinct = |&column: &usize| {
-        sheet.table.column(column).collect::<FxHashSet<_>>().len() == sheet.table.rows().len()
-    };
-    columns.iter().copied().find(is_distinct).or(columns.first().copied())
+    columns.iter().copied().find(|&column| is_distinct(sheet, column)).or(columns.first().copied())
+}
+
+fn is_distinct(sheet: &Sheet, column: usize) -> bool {
+    sheet.table.column(column).collect::<FxHashSet<_>>().len() == sheet.table.rows().len()
 }

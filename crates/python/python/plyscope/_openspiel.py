@@ -73,6 +73,10 @@ class OpenSpiel(Rules[Any, int]):
 
     def to_move(self, state: Any, /) -> int:
         mover: int = state.current_player()
+        if mover < 0 and not state.is_terminal():
+            # Some games that state no chance start with it, as chess960 does.
+            fault = "chance" if state.is_chance_node() else "simultaneous moves"
+            raise InputError(f"{self.name} has {fault}, which Plyscope's games cannot have")
         if mover < 0:
             # A finished game has no player to move there.
             moves = state.full_history()

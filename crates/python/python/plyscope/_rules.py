@@ -4,6 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
+from plyscope._errors import InputError
+from plyscope._keys import whole
+
 State = TypeVar("State")
 Move = TypeVar("Move")
 
@@ -63,11 +66,17 @@ class Rules(ABC, Generic[State, Move]):
         return (-score, score) if self.to_move(position) else (score, -score)
 
     def key(self, position: State, /) -> Hashable:
-        """What tells positions apart, if they are not hashable themselves.
+        """What tells positions apart. By default it is all that they hold, whatever `==` says.
 
-        It must be one to one. A key is tested, and one that confuses two positions is refused.
+        Give your own to leave out what does not bear on play, such as a record of the moves, or for
+        positions that are not hashable. It is tested, and refused if it confuses two positions.
         """
-        return position
+        hash(position)  # What is not hashable may change after it has been remembered.
+        try:
+            return whole(position)
+        except RecursionError:
+            cause = "a position holds itself, or is nested too deeply"
+            raise InputError(f"{self.name} needs a method `key`: {cause}") from None
 
     def move_name(self, position: State, move: Move, /) -> str:
         """A name that no other move of the position has. By default `(2, 1)` is `2-1`."""
@@ -97,4 +106,4 @@ class Rules(ABC, Generic[State, Move]):
 
     @property
     def _has_partial_keys(self) -> bool:
-        return type(self).key is not Rules.key
+        return getattr(self.key, "__func__", None) is not Rules.key

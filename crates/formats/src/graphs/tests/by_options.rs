@@ -72,6 +72,7 @@ fn advice_offers_places_as_well_as_edges_and_picks_no_column() {
         (gazetteer, "latitude=4,longitude=5", "`weight=COLUMN`"),
         ("A,50.1,-4\nB,51,4.25", "", "`latitude=COLUMN,longitude=COLUMN`"),
         ("id,from,Ziel,lat,lon\n1,A,B,1,2", "", "`from=COLUMN,to=COLUMN`"),
+        ("Von,Nach,lat,lon\nA,B,1,2\nA,C,3,4", "", "`from=COLUMN,to=COLUMN` for one of edges"),
         ("from,to,lanes,Strecke\nA,B,1,2", "", "`length=COLUMN`"),
     ] {
         let refusal = describe(text, items);
