@@ -137,3 +137,14 @@ fn the_columns_used_are_said_and_kept_in_the_name() {
         assert_eq!((&found["game"], &found["value"]), (&json!(name), &json!(89)));
     }
 }
+
+/// Measuring all distances would pass the time limit, which stops it at its first check.
+#[test]
+fn a_finished_game_on_a_large_graph_needs_no_table_of_distances() {
+    let folder = Folder::new();
+    let ask = |command| {
+        folder.json(&[command, "voronoi:path=16000", "--moves", "1 4", "--timeout", "0s"])
+    };
+    assert_eq!(ask("owners")["vertices"][2]["owner"], "O");
+    assert_eq!(ask("analyze")["value"], 2 - 15_998);
+}

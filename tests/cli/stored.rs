@@ -16,10 +16,14 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn version_1() -> Folder {
+fn sample(name: &str) -> Folder {
     let folder = Folder::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1"), &folder.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name), &folder.path(""));
     folder
+}
+
+fn version_1() -> Folder {
+    sample("version-1")
 }
 
 const ON_THE_MAP: &str = "selfplay voronoi:graph=roads.csv --depth 0 --seed 3 --out selfplay-map";
@@ -104,5 +108,28 @@ fn a_job_refuses_a_worker_of_another_method() {
         manifest["checksum"] = plyscope_store::digest(&manifest["body"]).into();
         folder.write(&path, manifest.to_string());
         assert!(folder.refusal(&["job", "run", job]).contains("method differ"));
+    }
+}
+
+/// The sample is by release 0.1.0, which knew the three files by their texts alone.
+#[test]
+fn files_that_trade_texts_get_no_old_answer_and_unchanged_ones_keep_their_work() {
+    let game = "voronoi:graph=g.csv,weights=w.csv,vertices=v.csv";
+    let resume = format!("selfplay {game} --games 6 --depth 0 --out games");
+    let draw = format!("draw {game} --cache-dir cache");
+    let [kept, traded] = [(); 2].map(|()| sample("traded"));
+    kept.text(&["verify", "game.proof"]);
+    let records = kept.read("games/records.txt");
+    kept.text(&words(&resume));
+    assert!(kept.read("games/records.txt").starts_with(&records));
+    assert_eq!(kept.json(&words(&draw))["value"], 96);
+
+    for folder in [traded, kept] {
+        let weights = folder.read("w.csv");
+        folder.write("w.csv", folder.read("v.csv"));
+        folder.write("v.csv", weights);
+        assert_eq!(folder.json(&words(&draw))["value"], 3);
+        assert!(folder.refusal(&["verify", "game.proof"]).contains("rejected"));
+        assert!(folder.refusal(&words(&resume)).contains("the rules have changed"));
     }
 }

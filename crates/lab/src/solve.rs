@@ -56,6 +56,10 @@ impl Lab {
                 valuation.take_max_n(&game.max_n(position, &self.resources, monitor)?);
                 return Ok(());
             }
+            // A solver may take long to make, as with the distances of a large graph.
+            if valuation.finished {
+                return Ok(());
+            }
             let solver = match solver {
                 Some(warm) => warm,
                 None => solver.insert(game.solver(position, &self.resources, monitor)?),

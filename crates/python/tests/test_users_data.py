@@ -24,7 +24,7 @@ def town(length=float, population=int, key="length"):
 
 
 def values(game):
-    return {entry["move"]: entry["value"] for entry in plyscope.analyze(game).moves}
+    return {entry.move: entry.value for entry in plyscope.analyze(game).moves}
 
 
 @pytest.mark.parametrize(

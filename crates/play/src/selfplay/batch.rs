@@ -188,7 +188,13 @@ impl Run {
     /// the same from one revision of the code to the next.
     pub fn digest(&self) -> String {
         let revision = plyscope_store::Revision::first();
-        plyscope_store::digest(&serde_json::json!(Self { revision, method: 1, ..self.clone() }))
+        let inputs = self.texts_digest.clone().or_else(|| self.inputs.clone());
+        plyscope_store::digest(&serde_json::json!(Self {
+            revision,
+            method: 1,
+            inputs,
+            ..self.clone()
+        }))
     }
 
     /// The first way in which this run differs from `wanted`, in words.

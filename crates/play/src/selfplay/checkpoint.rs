@@ -86,8 +86,14 @@ impl SelfPlay {
             ))
         };
         let is_same_code = (old.method, &old.revision) == (run.method, &run.revision);
-        let today =
-            Run { method: old.method.max(run.method), revision: run.revision.clone(), ..old };
+        // A digest of the texts alone does not tell their roles, but the replay below tests those.
+        let inputs = if old.inputs == run.texts_digest { &run.inputs } else { &old.inputs }.clone();
+        let today = Run {
+            method: old.method.max(run.method),
+            revision: run.revision.clone(),
+            inputs,
+            ..old
+        };
         today.difference(run).map_or(Ok(()), |difference| Err(refusal(difference)))?;
         let kept: Vec<Record> = if run.keep_moves {
             self.replayed(&games, monitor)?

@@ -115,6 +115,9 @@ pub struct Run {
     /// A digest of the files that the rules were read from.
     #[serde(default)]
     inputs: Option<String>,
+    /// What earlier releases knew the same files by.
+    #[serde(skip)]
+    texts_digest: Option<String>,
     /// The revision of the rules' code.
     #[serde(default = "Revision::first")]
     revision: Revision,
@@ -206,6 +209,7 @@ impl SelfPlay {
             keep_moves,
             start: format!("{:016x}", xxh3_64(start.as_bytes())),
             inputs: provenance.inputs_digest(),
+            texts_digest: provenance.texts_digest(),
             revision: provenance.revision()?,
             method: METHOD,
             instances: own.chain(provenance.instance.clone()).collect(),
