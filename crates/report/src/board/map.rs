@@ -118,6 +118,7 @@ impl Map {
             bounds: Rect { left: 0.0, top: 0.0, width: self.size.0, height: self.size.1 },
             discs: if is_small { self.discs.clone() } else { named().collect() },
             lines: lines.map(|&(a, b)| [self.discs[a].0, self.discs[b].0]).collect(),
+            confusion: 100.0,
         };
         let names: Vec<_> = named().zip(names.iter().map(|name| name.1.clone())).collect();
         labels::place(&names, &around)

@@ -5,6 +5,8 @@ const LAST_MOVE = "#d01c1c";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 // Smaller text could not be read on a phone. The list of moves has every value.
 const LEAST_TEXT = 5;
+// The pixels to a unit at which a name on a map takes 11.
+const LEGIBLE_SCALE = 1.57;
 
 const css = (colour) => (colour ? `rgb(${colour.slice(0, 3).join(", ")})` : "none");
 const pointList = (points, scale = 1) => points.map(([x, y]) => `${x * scale},${y * scale}`).join(" ");
@@ -28,13 +30,17 @@ function addSprite(parent, sprite, radius) {
 const onSingleClick = (element, action) =>
   element.addEventListener("click", (event) => event.detail > 1 || action());
 
+// On a graph a stone leaves a rim of its place, which shows the colours and marks.
+const STONE_ON_GRAPH = 0.68;
+
 class Board {
-  constructor(svg, facts, pick) {
+  // `level` is the board's outline at one level of zoom.
+  constructor(svg, facts, level, pick) {
     this.facts = facts;
-    const { size, leastPixels, discs, links, borders, texts, leaders } = facts.board;
+    this.level = { corners: [], borders: [], texts: [], links: [], names: [], ...level };
+    const { size, discs, links, borders, texts, names } = this.level;
+    svg.replaceChildren();
     svg.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
-    svg.style.minWidth = `${leastPixels}px`;
-    svg.style.maxWidth = `min(${3.2 * size[0]}px, ${(68 * size[0]) / size[1]}vh)`;
     if (discs.length === 0) svg.style.display = "none";
 
     for (const [owner, border] of borders) {
@@ -45,7 +51,6 @@ class Board {
     for (const ends of links) {
       addShape(svg, "polyline", { points: pointList(ends.map((end) => discs[end][0])), class: "link" });
     }
-    for (const line of leaders) addShape(svg, "polyline", { points: pointList(line), class: "leader" });
 
     this.places = discs.map(([[x, y]], index) => {
       const attributes = { class: "place", role: "button", transform: `translate(${x} ${y})` };
@@ -61,7 +66,16 @@ class Board {
       });
       return place;
     });
+    this.tiles = addShape(svg, "g", {});
     for (const [[x, y], text] of texts) addShape(svg, "text", { class: "name", x, y }).textContent = text;
+    // Where a value is too long for its place, it goes under the place's name.
+    this.values = new Map();
+    for (const { place, lines, valueAt, leader } of names) {
+      const label = addShape(svg, "g", { "data-label": facts.names[place] });
+      if (leader) addShape(label, "polyline", { points: pointList(leader), class: "leader" });
+      for (const [[x, y], text] of lines) addShape(label, "text", { class: "name", x, y }).textContent = text;
+      if (valueAt) this.values.set(place, addShape(label, "text", { class: "value", x: valueAt[0], y: valueAt[1] }));
+    }
     this.makeTabStop(0);
   }
 
@@ -73,7 +87,7 @@ class Board {
   // The nearest place in a direction, or `from` if there is none. Of two hexagons that are equally
   // near, the one of the same column is taken.
   towards(from, [right, down]) {
-    const { discs } = this.facts.board;
+    const { discs } = this.level;
     let [nearest, least] = [from, Infinity];
     discs.forEach(([[x, y]], index) => {
       const [dx, dy] = [x - discs[from][0][0], y - discs[from][0][1]];
@@ -86,40 +100,65 @@ class Board {
   }
 
   addOutline(place, radius, attributes) {
-    const { corners } = this.facts.board;
+    const { corners } = this.level;
     if (corners.length === 0) addShape(place, "circle", { r: radius, ...attributes });
     else addShape(place, "polygon", { points: pointList(corners, 2 * radius), ...attributes });
   }
 
   // `offers` has the best move through each place that can be picked next, and `marked` lists the
-  // places of each class: last, picked and decisive.
-  draw(looks, offers, marked) {
+  // places of each class: last, picked, decisive and in-lane. `tiles` has the places of each domino.
+  draw(looks, offers, marked, tiles) {
     this.places.forEach((place, index) => {
       for (const [name, all] of Object.entries(marked)) place.classList.toggle(name, all.includes(index));
       this.drawPlace(place, index, looks[index], offers.get(index));
     });
+    this.tiles.replaceChildren();
+    for (const places of tiles) this.drawTile(places, looks[places[0]].sprite);
+  }
+
+  areNeighbours(one, other) {
+    const [[a, radius], [b]] = [this.level.discs[one], this.level.discs[other]];
+    return !this.level.isMap && Math.hypot(a[0] - b[0], a[1] - b[1]) < 2.1 * radius;
+  }
+
+  // One piece over all its cells: an edge, and then a face.
+  drawTile(places, { parts: [part], text }) {
+    if (!part?.fill || text) return;
+    const { discs } = this.level;
+    const pairs = places.flatMap((a) => places.filter((b) => a < b && this.areNeighbours(a, b)).map((b) => [a, b]));
+    const d = pairs.map((ends) => `M${pointList(ends.map((end) => discs[end][0]))}`).join("");
+    const width = 1.6 * discs[places[0]][1];
+    addShape(this.tiles, "path", { d, class: "tile", stroke: INK, "stroke-width": width + 1 });
+    addShape(this.tiles, "path", { d, class: "tile", stroke: css(part.fill), "stroke-width": width - 0.6 });
   }
 
   drawPlace(place, index, { owner, territory, isMissing, sprite }, move) {
     const { sides, colours } = this.facts.cast;
-    const [name, radius] = [this.facts.names[index], this.facts.board.discs[index][1]];
+    const [name, radius] = [this.facts.names[index], this.level.discs[index][1]];
     const holder = sides[territory];
     place.style.display = isMissing ? "none" : "";
     place.replaceChildren();
     const decisive = place.classList.contains("decisive") ? colours.line : null;
     const fill = move?.colour ?? css(decisive ?? holder?.territory ?? colours.empty);
     this.addOutline(place, radius, { class: "ground", fill });
-    addSprite(place, sprite, radius);
+    const isRimmed = this.level.isMap && !holder;
+    addSprite(place, sprite, isRimmed ? STONE_ON_GRAPH * radius : radius);
     if (holder && owner === null) {
       this.addOutline(place, radius - 1, { class: "territory", stroke: css(holder.stone) });
     }
     this.addOutline(place, radius - 0.8, { class: "mark" });
-    this.addOutline(place, radius - (holder ? 2.6 : 1.2), { class: "ring" });
+    this.addOutline(place, this.level.isMap ? radius + 1 : radius - (holder ? 2.6 : 1.2), { class: "ring" });
 
     const isFree = !sprite.text && sprite.parts.length === 0;
     let lines = [sprite.text];
-    if (move && isFree) lines = move.value ? [move.value, radius > 12 && move.distance] : ["·"];
+    const outside = this.values.get(index);
+    if (outside) outside.textContent = move?.value ?? "";
+    else if (move?.value && isFree) lines = [move.value, radius > 12 && move.distance];
     else if (move?.value) lines.push(this.facts.hasPits ? `${move.value} ${move.distance}` : move.value);
+    if (move && !move.value) {
+      const cy = sprite.text ? 0.55 * radius : 0;
+      addShape(place, "circle", { class: "target", cy, r: 0.17 * radius, "stroke-width": 0.07 * radius });
+    }
     lines.filter(Boolean).forEach((line, row, shown) => {
       const y = shown.length === 1 ? 0 : radius * [-0.2, 0.4][row];
       const size = Math.min(Math.max(radius * [0.6, 0.38][row], row ? 0 : 6.5), (2.9 * radius) / line.length);

@@ -1,83 +1,53 @@
 //! What the explorer's script needs to draw a board: where places lie, and how each may look.
 
 use plyscope_core::Player;
-use plyscope_core::view::{Layout, Place, Token, View};
+use plyscope_core::view::{Lane, Layout, Place, Token, View};
 use serde_json::{Value, json};
 
+use super::map;
 use crate::Colour;
 use crate::board::geometry::Geometry;
-use crate::board::map::{MOST_NAMES, Map, name_lines};
 use crate::board::sprite::{Palette, Sprite};
 use crate::figure::canvas::Point;
-use crate::figure::text::{LEADING, SMALL, widest};
 
 /// The width of a cell, in the units of a figure.
 const CELL: f64 = 30.0;
-/// The width that a phone of 390 pixels has for the board, and the least size of a name there.
-const PHONE_PIXELS: f64 = 358.0;
-const NAME_PIXELS: f64 = 11.0;
-/// The least radius of a vertex: enough to be tapped, and to hold a short value.
-const VERTEX: f64 = 7.0;
 
-/// The board's outline, which is the same in every position.
-pub(super) fn board(view: &View) -> Value {
+/// The board's outline, which is the same in every position, at each level of zoom. No value on the
+/// page is further from 0 than `largest`.
+pub(super) fn levels(view: &View, largest: u32) -> Vec<Value> {
     let geometry = Geometry::of(view);
     if matches!(view.layout, Layout::Graph { .. }) {
-        return map(view, &geometry);
+        return map::levels(view, &geometry, largest);
     }
     let least = geometry.bounds.0;
     let locate = |&(x, y): &Point| (CELL * (x - least.0), CELL * (y - least.1));
     let located = |points: &[Point]| points.iter().map(locate).collect::<Vec<_>>();
     let (across, down) = geometry.size();
     let discs = geometry.centres.iter().map(|centre| (locate(centre), CELL * geometry.radius));
-    json!({
+    vec![json!({
         "size": (CELL * across, CELL * down),
         "leastPixels": 22.0 * across,
         "discs": discs.collect::<Vec<_>>(),
         "corners": geometry.corners,
         "borders": geometry.borders.iter().map(|(owner, line)| (owner, located(line))).collect::<Vec<_>>(),
         "texts": geometry.labels.iter().map(|label| (locate(&label.at), &label.text)).collect::<Vec<_>>(),
-        "links": [],
-        "leaders": [],
-    })
+    })]
 }
 
-/// A map as wide as a phone, or as much wider as its names need. The page scrolls a wider one.
-fn map(view: &View, geometry: &Geometry) -> Value {
-    let places = &view.places;
-    let is_small = places.len() <= MOST_NAMES;
-    let names: Vec<_> = places.iter().map(name_lines).enumerate().filter(|_| is_small).collect();
-    let name_width = widest(names.iter().flat_map(|name| &name.1), SMALL);
-    let zoom = NAME_PIXELS / SMALL;
-    let crowd = if is_small { 0.0 } else { 5.0 * VERTEX * (places.len() as f64).sqrt() };
-    let mut width = (PHONE_PIXELS / zoom).max(crowd);
-    let (map, labels) = loop {
-        let map = Map::new(places, geometry, (width, 1.5 * width), name_width, &|_| VERTEX);
-        let labels = map.labels(&geometry.links, &names);
-        let is_far = |[a, b]: [Point; 2]| (a.0 - b.0).hypot(a.1 - b.1) > 4.0 * VERTEX;
-        let is_clear =
-            labels.iter().all(|at| at.as_ref().is_some_and(|at| !at.leader.is_some_and(is_far)));
-        if is_clear || width > 6.0 * PHONE_PIXELS {
-            break (map, labels);
+/// Where moves name a column or a row, the one that each place lies in.
+pub(super) fn lanes(view: &View) -> Option<Vec<i64>> {
+    let is_column = view.moves_by? == Lane::Column;
+    let lane = |place: usize| match &view.layout {
+        Layout::Squares { columns, .. } | Layout::Hexagons { columns, .. } => {
+            Some(if is_column { place % columns.len() } else { place / columns.len() } as i64)
         }
-        width *= 1.2;
+        Layout::Graph { points, .. } => {
+            points.get(place).map(|&(x, y)| if is_column { x } else { y } as i64)
+        }
+        _ => None,
     };
-    let texts = labels.iter().flatten().flat_map(|label| {
-        let at = |row: usize| {
-            (label.area.centre().0, label.area.top + LEADING * SMALL * (row as f64 + 0.5))
-        };
-        label.lines.iter().enumerate().map(move |(row, line)| (at(row), line))
-    });
-    json!({
-        "size": map.size,
-        "leastPixels": (width * zoom).floor(),
-        "discs": map.discs,
-        "corners": [],
-        "borders": [],
-        "texts": texts.collect::<Vec<_>>(),
-        "links": geometry.links,
-        "leaders": labels.iter().flatten().filter_map(|label| label.leader).collect::<Vec<_>>(),
-    })
+    (0..view.places.len()).map(lane).collect()
 }
 
 /// How to draw each of `looks`, and how to introduce the players.

@@ -6,11 +6,28 @@ const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
 const quotedMove = (name) => (/[\s,;"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name);
 const quotedForShell = (text) => (/^[\w:=,./+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function statusWords(facts, { mover, value, distance, moves }, showsValues) {
-  const name = (player) => facts.cast.sides[player].name;
+// Where sides can be swapped, X and O name only the sides, and the players go by their numbers.
+const playerName = (facts, player) => (facts.hasSwap ? `Player ${player + 1}` : facts.cast.sides[player].name);
+
+function sideWords(facts, player, side) {
+  const who = facts.hasSwap ? `${playerName(facts, player)} is ${side.name}` : side.name;
+  return [who, side.pieces && `(${side.pieces})`, side.goal && `${facts.hasSwap ? "and " : ""}${side.goal}`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function promptWords(moves, picked, hasOffers) {
+  const prompts = new Set(moves.map((move) => move.prompts[picked.length]).filter(Boolean));
+  if (prompts.size) return `Pick ${[...prompts].join(", or ")}.`;
+  return picked.length ? (hasOffers ? "Pick the next place." : "Choose the move in the list.") : "";
+}
+
+function statusWords(facts, { mover, value, distance, moves, ending, isRepeated }, showsValues) {
+  if (isRepeated) return `The game is over: this position has stood ${facts.repetitions} times.`;
+  const name = (player) => playerName(facts, player);
   const margin = facts.maxScore > 1 ? ` by ${Math.abs(value)}` : "";
   const result = value ? `${name(value > 0 ? mover : 1 - mover)} wins${margin}` : "a draw";
-  if (moves.length === 0) return `The game is over: ${result}.`;
+  if (moves.length === 0) return `The game is over${ending ? ` (${ending})` : ""}: ${result}.`;
   const mustPass = moves.length === 1 && moves[0].name === "pass";
   const turn = `${name(mover)} ${mustPass ? "must pass" : "to move"}.`;
   const when = distance ? `in ${counted(distance, "ply", "plies")}` : "by endless play";
@@ -19,7 +36,7 @@ function statusWords(facts, { mover, value, distance, moves }, showsValues) {
 
 // What `move` did, from the position before it to the one after.
 function eventWords(facts, move, before, after) {
-  const name = facts.cast.sides[before.mover].name;
+  const name = playerName(facts, before.mover);
   if (move.name === "pass") return `${name} passes.`;
   if (move.name === "swap") return `${name} swaps, and takes over the opening.`;
   const deeds = [`${name} plays ${move.name}`];

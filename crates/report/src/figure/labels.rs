@@ -10,6 +10,8 @@ use crate::Colour;
 const DIRECTIONS: [u8; 16] = [0, 8, 12, 4, 14, 10, 2, 6, 15, 1, 9, 7, 13, 11, 3, 5];
 /// How far past the point's edge a name may go. All but the nearest get a line to their point.
 const REACHES: [f64; 8] = [1.0, 7.0, 13.0, 21.0, 32.0, 46.0, 64.0, 88.0];
+/// A name this close to another point might be taken for that point's.
+pub(crate) const CONFUSING_GAP: f64 = 3.0;
 /// The cost of leaving a name out, in points of reach.
 const NO_ROOM: f64 = 500.0;
 /// A round weighs each pair of names, and there are rounds for about this many pairs.
@@ -24,9 +26,13 @@ pub(crate) struct Surroundings {
     pub bounds: Rect,
     pub discs: Vec<Disc>,
     pub lines: Vec<[Point; 2]>,
+    /// The cost, in points of reach, of lying so near another point as to seem its name.
+    pub confusion: f64,
 }
 
 pub(crate) struct Label {
+    /// Which of the names it is.
+    pub index: usize,
     pub lines: Vec<String>,
     pub area: Rect,
     pub leader: Option<[Point; 2]>,
@@ -42,7 +48,7 @@ pub(crate) fn place(names: &[(Disc, Vec<String>)], around: &Surroundings) -> Vec
     for _ in 0..(WORK / names.len().max(1).pow(2)).clamp(1, MOST_ROUNDS) {
         let (mut labels, mut total, mut worst) = (Vec::new(), 0.0, 0.0);
         for (index, blame) in &mut order {
-            let (cost, label) = choose(&names[*index], &labels, around).unzip();
+            let (cost, label) = choose(*index, &names[*index], &labels, around).unzip();
             let cost = cost.unwrap_or(NO_ROOM);
             (*blame, total, worst) = (*blame + cost, total + cost, cost.max(worst));
             labels.push(label);
@@ -60,6 +66,7 @@ pub(crate) fn place(names: &[(Disc, Vec<String>)], around: &Surroundings) -> Vec
 
 /// The best place that `labels` leave for a name, and its cost.
 fn choose(
+    index: usize,
     (disc, lines): &(Disc, Vec<String>),
     labels: &[Option<Label>],
     around: &Surroundings,
@@ -76,7 +83,7 @@ fn choose(
             best = Some((cost, area, leader));
         }
     }
-    best.map(|(cost, area, leader)| (cost, Label { lines: lines.clone(), area, leader }))
+    best.map(|(cost, area, leader)| (cost, Label { index, lines: lines.clone(), area, leader }))
 }
 
 fn candidate(
@@ -116,8 +123,7 @@ fn cost(
         if gap < 0.3 {
             return None;
         }
-        // Close to another point, it might be taken for that point's name.
-        cost += if gap < 3.0 { 7.0 } else { 0.0 };
+        cost += if gap < CONFUSING_GAP { around.confusion } else { 0.0 };
         cost += 30.0 * leads_through(Rect::around(centre, 1.6 * radius, 1.6 * radius));
     }
     let crossings = around.lines.iter().filter(|&&line| area.is_crossed_by(line)).count();
