@@ -61,6 +61,7 @@ erase! {
     fn standing(at: &AnyPosition) -> Option<Score> = game.standing(at.get());
     fn ending(at: &AnyPosition) -> &'static str = game.ending(at.get());
     fn repetition_key(at: &AnyPosition) -> Option<u64> = game.repetition_key(at.get());
+    fn tally_names() -> Vec<&'static str> = game.tally_names();
     fn canonical(at: &AnyPosition) -> AnyPosition = AnyPosition::new(game.canonical(at.get()));
     fn move_name(at: &AnyPosition, legal: Move) -> String = game.move_name(at.get(), legal);
     fn parse_move(at: &AnyPosition, text: &str) -> Result<Move> = game.parse_move(at.get(), text);
@@ -83,6 +84,7 @@ erase! {
         (AnyPosition::new(end), plies)
     };
     visit moves() -> Move;
+    visit features() -> u32;
     visit perft_moves() -> Move;
     visit rules_applied(legal: Move) -> &'static str;
 }

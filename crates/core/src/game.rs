@@ -110,6 +110,19 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// Visits a number for each fact that holds in the position, such as "the mover has this cell",
+    /// for a learner. Numbers under 8,000 are kept apart. Stored evaluations depend on them, so a
+    /// game must never change them. By default they follow from the [view](Self::view), slowly.
+    fn features(&self, position: &Self::Position, visit: impl FnMut(u32)) {
+        self.view(position).features(self.to_move(position)).into_iter().for_each(visit);
+    }
+
+    /// Every [ending](Self::ending) and [special rule](Self::rules_applied) that the rules declare,
+    /// for a report to say which never occur.
+    fn tally_names(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// A few words on why a finished game is over, for tallies of how games end.
     fn ending(&self, _position: &Self::Position) -> &'static str {
         "finished"

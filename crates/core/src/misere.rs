@@ -36,6 +36,15 @@ impl<G: Game> Game for Misere<G> {
         self.0.repetition_key(position)
     }
 
+    #[inline]
+    fn features(&self, position: &G::Position, visit: impl FnMut(u32)) {
+        self.0.features(position, visit);
+    }
+
+    fn tally_names(&self) -> Vec<&'static str> {
+        self.0.tally_names()
+    }
+
     fn start(&self) -> G::Position {
         self.0.start()
     }

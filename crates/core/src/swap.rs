@@ -192,6 +192,17 @@ impl<G: Game> Game for Swap<G> {
         self.0.standing(&position.inner)
     }
 
+    fn features(&self, position: &Self::Position, mut visit: impl FnMut(u32)) {
+        self.0.features(&position.inner, &mut visit);
+        if !position.is_settled() {
+            visit(8000 + u32::from(position.stage == SwapStage::Offered));
+        }
+    }
+
+    fn tally_names(&self) -> Vec<&'static str> {
+        [self.0.tally_names(), vec!["swap"]].concat()
+    }
+
     fn ending(&self, position: &Self::Position) -> &'static str {
         self.0.ending(&position.inner)
     }

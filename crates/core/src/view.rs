@@ -227,6 +227,33 @@ impl View {
         &mut self.sides[player.index()]
     }
 
+    /// The default [features](crate::Game::features): the mover, and for each place its owner, its
+    /// territory and its label. A view without places has the words of its notes instead.
+    pub(crate) fn features(&self, mover: Player) -> Vec<u32> {
+        // FNV-1a, which unlike the standard hashers is fixed for good.
+        let hash = |index: usize, facts: &[u8], text: &str| {
+            let bytes = (index as u32).to_le_bytes().into_iter().chain(facts.iter().copied());
+            let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+            bytes.chain(text.bytes()).fold(0x811c_9dc5, step) % 8000
+        };
+        let mut features = vec![hash(0, &[mover.0], "")];
+        for (index, place) in self.places.iter().enumerate() {
+            let [owner, holder] =
+                [place.owner, place.territory].map(|who| who.map_or(0, |who| who.0 + 1));
+            let (is_neutral, label) =
+                (matches!(place.token, Token::Neutral | Token::Blocked), place.label.as_deref());
+            if owner + holder > 0 || is_neutral || label.is_some() {
+                let facts = [mover.0, owner, holder, is_neutral.into()];
+                features.push(hash(index, &facts, label.unwrap_or_default()));
+            }
+        }
+        let words =
+            self.notes.iter().flat_map(|note| note.split(|letter: char| !letter.is_alphanumeric()));
+        let words = words.filter(|_| self.places.is_empty()).enumerate();
+        features.extend(words.map(|(index, word)| hash(index, &[mover.0], word)));
+        features
+    }
+
     /// What readers call `player`.
     pub fn side_name(&self, player: Player) -> String {
         let name = self.sides.get(player.index()).and_then(|side| side.name.clone());

@@ -45,6 +45,10 @@ pub trait Cursor: Send + Sync {
     /// Plays the rest of the game as one step, if it has [`Game::play_by_index`], by the draws that
     /// a choice from each list of moves would take. Returns the plies, and the sum of their choices.
     fn play_at_random(&mut self, random: &mut ChaCha8Rng) -> Option<(u32, u64)>;
+    /// Appends the features to `list`.
+    fn features(&self, list: &mut Vec<u32>);
+    /// The game's name.
+    fn game_name(&self) -> String;
     fn players(&self) -> usize;
     fn to_move(&self) -> Player;
     fn payoff(&self, player: Player) -> Option<Score>;
@@ -169,6 +173,14 @@ impl<G: Game> Cursor for Typed<G> {
         self.positions.push(end);
         self.moves.push(Move::default());
         Some((plies, choices))
+    }
+
+    fn features(&self, list: &mut Vec<u32>) {
+        self.game.features(self.last(), |feature| list.push(feature));
+    }
+
+    fn game_name(&self) -> String {
+        self.game.name()
     }
 
     fn players(&self) -> usize {

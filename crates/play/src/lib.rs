@@ -5,6 +5,7 @@
 
 mod agents;
 mod cursor;
+mod learning;
 mod selfplay;
 mod strategy;
 #[cfg(test)]
@@ -12,12 +13,13 @@ mod testing;
 mod values;
 mod winners;
 
-pub use agents::{Agent, Decision, Players, Search, Turn, win_share};
+pub use agents::{Agent, Decision, Players, Search, Turn, appraise, win_share};
 pub use cursor::{Cursor, cursor, final_scores};
+pub use learning::{Evaluation, Training};
 pub use selfplay::{
     Batch, Checkpoint, MAX_GAMES, MAX_PLIES, METHOD, Record, Run, SelfPlay, Settings, Shape,
     Summary, Tally, check_count, conceded_by, derive_seed,
 };
-pub use strategy::{Material, Strategy};
+pub use strategy::{EFFORT, Material, Strategy};
 pub use values::PieceValues;
 pub use winners::Winners;

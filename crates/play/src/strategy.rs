@@ -7,12 +7,14 @@ use plyscope_core::{Error, Result};
 use plyscope_store::Revision;
 use serde::{Deserialize, Serialize};
 
-use crate::PieceValues;
+use crate::{Evaluation, PieceValues};
 
 /// The deepest search, in plies.
 pub(crate) const MAX_DEPTH: u32 = 64;
 /// The most playouts for one move.
 const MAX_PLAYOUTS: u32 = 100_000_000;
+/// The default player's effort.
+pub const EFFORT: u32 = 100;
 /// The greatest effort.
 const MAX_EFFORT: u32 = 1_000_000;
 
@@ -31,6 +33,9 @@ pub enum Strategy {
     /// The default player: a tree search with proofs, shared statistics and guided playouts. It
     /// makes up to this many simulations a move, times the square root of the number of legal moves.
     Effort(u32),
+    /// The default player of this effort, with what `learn` has taught it. It reads as
+    /// `effort=N,evaluation=FILE`, and prints with a digest in place of the file.
+    Learnt(u32, Evaluation),
     /// Another player, made to take a win in one and to stop a loss in one.
     Guarded(Box<Self>),
     /// Any legal move, with equal chances.
@@ -88,6 +93,9 @@ impl Strategy {
     pub fn stronger(&self) -> Self {
         match self {
             Self::Effort(effort) => Self::Effort(effort.saturating_mul(4).min(MAX_EFFORT)),
+            Self::Learnt(effort, evaluation) => {
+                Self::Learnt(effort.saturating_mul(4).min(MAX_EFFORT), evaluation.clone())
+            }
             Self::Playouts(playouts) => Self::Playouts(playouts.saturating_mul(4)),
             Self::Depth(depth) => Self::Depth(depth + 1),
             Self::Guarded(inner) => Self::Guarded(Box::new(inner.stronger())),
@@ -105,9 +113,10 @@ impl Strategy {
             | Self::Own { .. }
             | Self::Guarded(_)
             | Self::Effort(1..=MAX_EFFORT)
+            | Self::Learnt(1..=MAX_EFFORT, _)
             | Self::Depth(0..=MAX_DEPTH)
             | Self::Playouts(1..=MAX_PLAYOUTS) => Ok(()),
-            Self::Effort(effort) => {
+            Self::Effort(effort) | Self::Learnt(effort, _) => {
                 Err(Error::invalid(format!("an effort is from 1 to {MAX_EFFORT}, not {effort}")))
             }
             Self::Playouts(playouts) => Err(Error::invalid(format!(
@@ -124,6 +133,18 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if let Some((player, file)) = text.split_once("evaluation=") {
+            let effort = match player.trim().trim_end_matches(',') {
+                "" => EFFORT,
+                player => match player.parse()? {
+                    Self::Effort(effort) => effort,
+                    _ => {
+                        return Err(Error::invalid("only the player effort=N takes an evaluation"));
+                    }
+                },
+            };
+            return Ok(Self::Learnt(effort, Evaluation::read(file.trim().as_ref())?));
+        }
         let plain = text.split_whitespace().collect::<String>().to_lowercase();
         let inner = plain.strip_prefix("guarded:");
         let strategy = match inner
@@ -151,6 +172,9 @@ impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Effort(effort) => write!(formatter, "effort={effort}"),
+            Self::Learnt(effort, evaluation) => {
+                write!(formatter, "effort={effort},evaluation={}", evaluation.digest())
+            }
             Self::Guarded(inner) => write!(formatter, "guarded:{inner}"),
             Self::Random => write!(formatter, "random"),
             Self::Perfect => write!(formatter, "perfect"),

@@ -15,7 +15,8 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 pub use self::search::Search;
-use crate::{Cursor, Strategy};
+pub use self::tree::appraise;
+use crate::{Cursor, EFFORT, Strategy};
 
 const SEATS: usize = Player::SYMBOLS.len();
 /// Few enough for rules in Python, and enough to hide the reading of the clock in quick ones.
@@ -81,8 +82,8 @@ pub struct Players {
 impl Default for Players {
     fn default() -> Self {
         Self {
-            usual: Strategy::Effort(100),
-            opponent: Strategy::Effort(2500),
+            usual: Strategy::Effort(EFFORT),
+            opponent: Strategy::Effort(25 * EFFORT),
             in_detail: Strategy::clone,
             count_moves: None,
             open_choices: Vec::new(),
@@ -139,7 +140,10 @@ fn plain_agent(strategy: &Strategy) -> Result<Box<dyn Agent>> {
         Strategy::Random => Ok(Box::new(Search::new(0))),
         Strategy::Depth(depth) => Ok(Box::new(Search::new(depth))),
         Strategy::Playouts(playouts) => Ok(Box::new(mcts::Mcts::new(playouts))),
-        Strategy::Effort(effort) => Ok(Box::new(tree::TreeSearch::new(effort))),
+        Strategy::Effort(effort) => Ok(Box::new(tree::TreeSearch::new(effort, None))),
+        Strategy::Learnt(effort, ref evaluation) => {
+            Ok(Box::new(tree::TreeSearch::new(effort, Some(evaluation.clone()))))
+        }
         Strategy::Perfect => Err(Error::invalid("the perfect player needs a game with a solver")),
         Strategy::Own { .. } | Strategy::Guarded(_) => {
             Err(Error::invalid(format!("the game has no player {strategy}")))

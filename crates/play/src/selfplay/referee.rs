@@ -129,7 +129,7 @@ impl Referee {
     fn is_led_by_favourite(&self) -> bool {
         matches!(
             (&self.settings.player, &self.settings.challenger),
-            (Strategy::Playouts(_) | Strategy::Effort(_), None)
+            (Strategy::Playouts(_) | Strategy::Effort(_) | Strategy::Learnt(..), None)
         )
     }
 }

@@ -181,7 +181,8 @@ impl Drawing for Plot {
         let bar_width =
             bar_share.min(36.0 * self.axes.x.categories.len().max(1) as f64 / rect.width);
         let bounds = rect.inset(1.0, -OVERHANG, -OVERHANG, 1.0);
-        let mut around = Surroundings { bounds, discs: Vec::new(), lines: Vec::new(), confusion: 7.0 };
+        let mut around =
+            Surroundings { bounds, discs: Vec::new(), lines: Vec::new(), confusion: 7.0 };
         let mut names = Vec::new();
         for ((series, style), shift) in self.styled().zip(shifts) {
             series.draw(canvas, &chart, &Placing { shift, bar_width, style });

@@ -254,6 +254,12 @@ impl<B: Bits> Game for Hex<B> {
         Position { mine, theirs, ..*position }.min(*position)
     }
 
+    /// The players have other edges, and so features of their own.
+    fn features(&self, position: &Position<B>, visit: impl FnMut(u32)) {
+        let first = 1024 * u32::from(position.to_move.0);
+        crate::features::of_stones(position.mine, position.theirs, first, visit);
+    }
+
     fn ending(&self, _: &Position<B>) -> &'static str {
         "chain"
     }

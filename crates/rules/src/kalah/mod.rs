@@ -255,6 +255,15 @@ impl Game for Kalah {
         Some(position.lead())
     }
 
+    /// The seeds in each pit, up to 31.
+    fn features(&self, position: &Position, mut visit: impl FnMut(u32)) {
+        for pit in 0..self.pits() {
+            for (side, row) in (0..).zip([position.board.mine, position.board.theirs]) {
+                visit(64 * pit as u32 + 32 * side + u32::from(row.byte(pit).min(31)));
+            }
+        }
+    }
+
     fn ending(&self, _: &Position) -> &'static str {
         if self.rule() == Rule::Simple { "both sides empty" } else { "one side empty" }
     }

@@ -224,6 +224,10 @@ impl<B: Bits> Game for Mnk<B> {
         self.symmetries.iter().map(image).fold(*position, Ord::min)
     }
 
+    fn features(&self, position: &Position<B>, visit: impl FnMut(u32)) {
+        crate::features::of_stones(position.mine, position.theirs, 0, visit);
+    }
+
     fn ending(&self, position: &Position<B>) -> &'static str {
         if position.lost { "line" } else { "full board" }
     }

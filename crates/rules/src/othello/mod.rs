@@ -267,6 +267,10 @@ impl Game for Othello {
         Some(position.lead())
     }
 
+    fn features(&self, position: &Position, visit: impl FnMut(u32)) {
+        crate::features::of_stones(position.mine, position.theirs, 0, visit);
+    }
+
     fn ending(&self, position: &Position) -> &'static str {
         match (position.mine, position.theirs) {
             (mine, theirs) if mine | theirs == self.board => "full board",

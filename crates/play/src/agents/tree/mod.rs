@@ -4,6 +4,7 @@
 //! moves (RAVE and MAST), backs up the running score by minimax, guides its playouts, and keeps its
 //! tree from move to move. Its arithmetic is exactly rounded, so every machine plays the same game.
 
+mod guide;
 mod lead;
 mod nodes;
 mod playout;
@@ -12,12 +13,12 @@ mod record;
 use plyscope_core::{Monitor, Move, Player, Random, Result};
 use rand::Rng;
 
-use self::lead::LeadWorth;
+use self::guide::Guide;
 use self::nodes::{Mean, Node, Proof, Tree};
 use self::playout::{Playout, Trail};
 use self::record::{MoveRecord, Slot};
 use super::{Agent, Decision, NODES_BETWEEN_CHECKS, SEATS, Turn, favourite, guard};
-use crate::{Cursor, Winners};
+use crate::{Cursor, Evaluation, Winners};
 
 /// The tree stops growing here, at about 40 MB. Moving its root may copy as much.
 const MAX_NODES: usize = 1 << 20;
@@ -40,15 +41,13 @@ pub(super) struct TreeSearch {
     lists: [Vec<Move>; 2],
     /// Each player's recent share of the wins.
     usual: [f32; SEATS],
-    lead_worth: LeadWorth,
-    /// Whether the game is one of two players with a running score.
-    keeps_score: bool,
+    guide: Guide,
     simulations: u32,
     nodes: u64,
 }
 
 impl TreeSearch {
-    pub(super) fn new(effort: u32) -> Self {
+    pub(super) fn new(effort: u32, evaluation: Option<Evaluation>) -> Self {
         Self {
             effort,
             tree: Tree::default(),
@@ -58,8 +57,7 @@ impl TreeSearch {
             trail: Vec::new(),
             lists: Default::default(),
             usual: [0.5; SEATS],
-            lead_worth: LeadWorth::default(),
-            keeps_score: false,
+            guide: Guide::new(evaluation),
             simulations: 0,
             nodes: 0,
         }
@@ -74,7 +72,7 @@ impl TreeSearch {
     ) -> Result<()> {
         self.tree.advance(&line.played()[self.root_ply.min(line.ply())..]);
         self.root_ply = line.ply();
-        self.keeps_score = line.players() == 2 && line.standing().is_some();
+        self.guide.prepare(line)?;
         if self.tree.children(0).is_empty() {
             self.expand(0, line, random, monitor)?;
         }
@@ -113,7 +111,7 @@ impl TreeSearch {
             let (arrival, slot) = (moves[index], Slot::of(mover, moves[index]));
             line.push(arrival);
             let proof = line.winners().map(|winners| Proof { winners, plies: 0 });
-            let lead = if self.keeps_score { lead_of(mover, line) } else { 0.0 };
+            let lead = self.guide.lead(line, mover, proof.map(|proof| proof.winners));
             let keeps_turn = line.to_move() == mover;
             line.rewind(ply);
             if proof.is_some_and(|proof| proof.winners == Winners::only(mover)) {
@@ -146,7 +144,7 @@ impl TreeSearch {
         self.path.clear();
         self.trail.clear();
         let (mut node, mut siblings) = (0, 0);
-        let per_point = self.lead_worth.per_point();
+        let per_point = self.guide.per_point();
         let proof = loop {
             let is_due =
                 self.tree.0[node].direct.samples >= 1.0 + siblings as f32 / SIBLINGS_A_VISIT;
@@ -176,10 +174,10 @@ impl TreeSearch {
             }
             None => {
                 let Self { trail, record, lists, nodes, .. } = self;
-                let lead = self.keeps_score.then(|| lead_of(Player::FIRST, line));
+                let lead = self.guide.sample(line);
                 let winners = Playout { line, trail, record, random, lists, nodes }.run(monitor)?;
                 if let Some(lead) = lead {
-                    self.lead_worth.add(lead, winners.share(Player::FIRST));
+                    self.guide.worth.add(lead, winners.share(Player::FIRST));
                 }
                 winners
             }
@@ -192,7 +190,7 @@ impl TreeSearch {
     /// Goes back along the trail, so that each node meets only the moves that were played after it.
     fn back_up(&mut self, winners: Winners) {
         self.simulations = self.simulations.wrapping_add(1);
-        let shares: [f32; SEATS] = std::array::from_fn(|seat| winners.share(Player(seat as u8)));
+        let shares = shares(winners);
         for (ply, &(mover, legal)) in self.trail.iter().enumerate().rev() {
             let share = shares[mover.index()];
             let entry = &mut self.record[Slot::of(mover, legal)];
@@ -202,7 +200,7 @@ impl TreeSearch {
             }
             let Some(&[parent, node]) = self.path.get(ply..ply + 2) else { continue };
             self.tree.0[node].direct.add(share);
-            if self.keeps_score {
+            if self.guide.is_zero_sum() {
                 self.tree.back_up_lead(node);
             }
             let children = self.tree.children(parent);
@@ -243,12 +241,37 @@ impl TreeSearch {
         });
         children.iter().map(|child| child.arrival).collect()
     }
+
+    /// Searches from the end of `line`, and gives each player's likely share of the win.
+    fn search(
+        &mut self,
+        line: &mut dyn Cursor,
+        random: &mut Random,
+        monitor: &Monitor,
+    ) -> Result<[f64; SEATS]> {
+        let budget = (f64::from(self.effort) * (self.tree.children(0).len() as f64).sqrt()) as u64;
+        let (mut totals, mut done) = ([0.0; SEATS], 0);
+        while done < budget && self.tree.0[0].proof.is_none() {
+            monitor.check()?;
+            if done % 16 == 15 && self.is_decided(budget - done) {
+                break;
+            }
+            let winners = self.simulate(line, random, monitor)?;
+            totals
+                .iter_mut()
+                .zip(shares(winners))
+                .for_each(|(total, share)| *total += f64::from(share));
+            done += 1;
+        }
+        Ok(match self.tree.0[0].proof {
+            Some(proof) => shares(proof.winners).map(f64::from),
+            None => totals.map(|total| total / done as f64),
+        })
+    }
 }
 
-/// By how much one of two players leads.
-fn lead_of(player: Player, line: &dyn Cursor) -> f32 {
-    let standing = line.standing().unwrap_or(0) as f32;
-    if line.to_move() == player { standing } else { -standing }
+fn shares(winners: Winners) -> [f32; SEATS] {
+    std::array::from_fn(|seat| winners.share(Player(seat as u8)))
 }
 
 impl Agent for TreeSearch {
@@ -256,27 +279,30 @@ impl Agent for TreeSearch {
         let (mover, random) = (line.to_move(), &mut Random::new(random.next_u64()));
         self.nodes = 0;
         self.move_root(line, random, monitor)?;
-        let budget = (f64::from(self.effort) * (moves.len() as f64).sqrt()) as u64;
-        let (mut totals, mut done) = ([0.0; SEATS], 0);
-        while done < budget && moves.len() > 1 && self.tree.0[0].proof.is_none() {
-            monitor.check()?;
-            if done % 16 == 15 && self.is_decided(budget - done) {
-                break;
-            }
-            let winners = self.simulate(line, random, monitor)?;
-            (0..)
-                .zip(&mut totals)
-                .for_each(|(seat, total)| *total += f64::from(winners.share(Player(seat))));
-            done += 1;
-        }
-        if let Some(proof) = self.tree.0[0].proof {
-            totals = std::array::from_fn(|seat| proof.winners.share(Player(seat as u8)).into());
-            done = 1;
-        }
+        let chances = (moves.len() > 1).then(|| self.search(line, random, monitor)).transpose()?;
         Ok(Decision {
             chosen: guard::first_safe(line, &self.ranked(mover), monitor)?,
             nodes: self.nodes,
-            favourite: favourite(&totals, done.max(1) as f64),
+            favourite: chances.and_then(|chances| favourite(&chances, 1.0)),
         })
     }
+}
+
+/// Plays `moves` on `line`, and gives each player's chance before each of them: the share of the
+/// wins in the simulations of the default player of this effort.
+pub fn appraise(
+    line: &mut dyn Cursor,
+    moves: &[Move],
+    effort: u32,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Vec<Vec<f64>>> {
+    let (mut search, random) = (TreeSearch::new(effort.max(1), None), &mut Random::new(seed));
+    let appraise = |&legal: &Move| {
+        search.move_root(line, random, monitor)?;
+        let chances = search.search(line, random, monitor)?;
+        line.push(legal);
+        Ok(chances[..line.players()].to_vec())
+    };
+    moves.iter().map(appraise).collect()
 }

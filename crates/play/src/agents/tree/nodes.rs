@@ -55,7 +55,7 @@ pub(super) struct Node {
     /// Over those that passed the parent and played this move at any time: all moves as first.
     pub(super) shared: Mean,
     pub(super) proof: Option<Proof>,
-    /// The running score, by minimax over the tree below.
+    /// The [guide](super::guide)'s lead, by minimax over the tree below.
     pub(super) lead: f32,
     pub(super) keeps_turn: bool,
     /// Empty until the node is expanded.

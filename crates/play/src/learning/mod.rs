@@ -1,0 +1,150 @@
+//! An evaluation of any game's positions, learnt from self-play, and its file.
+
+mod network;
+#[cfg(test)]
+mod tests;
+mod training;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use plyscope_core::{Error, Player, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use self::network::{HIDDEN, INPUTS, Layer, Network};
+pub use self::training::Training;
+use crate::Cursor;
+
+const FORMAT: &str = "plyscope-evaluation";
+const VERSION: u32 = 1;
+const MAX_BYTES: u64 = 16 << 20;
+
+/// What a position is worth in one game, as self-play has taught it. Clones share the weights.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Evaluation {
+    game: String,
+    games: u64,
+    network: Arc<Network>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    format: String,
+    version: u32,
+    game: String,
+    games: u64,
+    outputs: Vec<Vec<f32>>,
+    inputs: BTreeMap<usize, Vec<f32>>,
+}
+
+impl From<Evaluation> for Stored {
+    fn from(Evaluation { game, games, network }: Evaluation) -> Self {
+        let met = network.inputs.iter().enumerate().filter(|(_, row)| **row != [0.0; HIDDEN]);
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            game,
+            games,
+            outputs: network.outputs.iter().map(|layer| layer.to_vec()).collect(),
+            inputs: met.map(|(feature, row)| (feature, row.to_vec())).collect(),
+        }
+    }
+}
+
+impl TryFrom<Stored> for Evaluation {
+    type Error = String;
+
+    fn try_from(stored: Stored) -> std::result::Result<Self, String> {
+        let layer = |weights: Vec<f32>| {
+            let layer = Layer::try_from(weights).ok();
+            (layer.filter(|layer| layer.iter().all(|weight| weight.abs() < 1e6)))
+                .ok_or_else(|| format!("a row must be {HIDDEN} weights, each under a million"))
+        };
+        let mut inputs = vec![[0.0; HIDDEN]; INPUTS];
+        for (feature, row) in stored.inputs {
+            *inputs.get_mut(feature).ok_or("a feature's number is too great")? = layer(row)?;
+        }
+        let outputs =
+            stored.outputs.into_iter().map(layer).collect::<std::result::Result<_, _>>()?;
+        Ok(Self {
+            game: stored.game,
+            games: stored.games,
+            network: Network { inputs, outputs }.into(),
+        })
+    }
+}
+
+impl std::fmt::Debug for Evaluation {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Evaluation({}, {} games)", self.game, self.games)
+    }
+}
+
+impl Evaluation {
+    /// Reads what [`to_text`](Self::to_text) wrote.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&plyscope_store::read_text(path, MAX_BYTES)?)
+            .map_err(|error| error.at(path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+        if json["format"] != FORMAT {
+            return Err(Error::invalid("this is not an evaluation, as `plyscope learn` writes"));
+        } else if json["version"] != VERSION {
+            let version = &json["version"];
+            return Err(Error::invalid(format!(
+                "this release reads version {VERSION}, not {version}"
+            )));
+        }
+        serde_json::from_value(json).map_err(|cause| Error::invalid(cause.to_string()))
+    }
+
+    /// The text of its file.
+    pub fn to_text(&self) -> String {
+        serde_json::to_string(self).expect("every key is a number or text") + "\n"
+    }
+
+    /// How many games it was learnt from.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// Hexadecimal digits that tell it from others.
+    pub(crate) fn digest(&self) -> String {
+        plyscope_store::digest(&json!(self))[..16].into()
+    }
+
+    /// Refuses a game other than its own.
+    pub(crate) fn check_game(&self, line: &dyn Cursor) -> Result<()> {
+        let (name, outputs) = (line.game_name(), Network::outputs_for(line.players()));
+        if name != self.game || outputs != self.network.outputs.len() {
+            return Err(Error::invalid(format!("the evaluation is for {}, not {name}", self.game)));
+        }
+        Ok(())
+    }
+
+    /// The player's likely share of the win, in a position that is not final.
+    pub(crate) fn share(&self, line: &dyn Cursor, player: Player, features: &mut Vec<u32>) -> f32 {
+        share(&self.network, line, player, features)
+    }
+}
+
+/// Appends the game's own features, one that always holds, and one for the running score.
+fn features_of(line: &dyn Cursor, features: &mut Vec<u32>) {
+    line.features(features);
+    let last = INPUTS as u32 - 1;
+    features.push(last);
+    features.extend(line.standing().map(|lead| last - (33 + lead.clamp(-32, 32)) as u32));
+}
+
+fn share(network: &Network, line: &dyn Cursor, player: Player, features: &mut Vec<u32>) -> f32 {
+    features.clear();
+    features_of(line, features);
+    let players = line.players();
+    network.share(features, (player.index() + players - line.to_move().index()) % players)
+}

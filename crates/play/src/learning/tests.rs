@@ -1,0 +1,56 @@
+use plyscope_core::{Game, Monitor, minimax, play_moves};
+use plyscope_rules::hex::Hex;
+
+use super::*;
+use crate::testing::{Pickings, tic_tac_toe};
+use crate::{SelfPlay, Settings, Strategy, cursor};
+
+fn learn<G: Game>(game: &G, games: u64) -> Evaluation {
+    let training = Training { games, lambda: 0.7, seed: 1 };
+    training.run(&*cursor(game, game.start(), &[]), &Monitor::default()).unwrap()
+}
+
+#[test]
+fn it_learns_which_openings_win() {
+    let game = Hex::<u64>::new(3, 3).unwrap();
+    let evaluation = learn(&game, 4000);
+    for opening in game.legal_moves(&game.start()) {
+        let line = cursor(&game, game.start(), &[opening]);
+        let share = evaluation.share(&*line, Player::FIRST, &mut Vec::new());
+        let wins = minimax(&game, &game.play(&game.start(), opening)) < 0;
+        assert_eq!(share > 0.5, wins, "{opening:?} has {share}");
+    }
+}
+
+#[test]
+fn threads_change_nothing_and_the_file_reads_back() {
+    let on = |threads: usize| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| learn(&Pickings(3), 40))
+    };
+    let evaluation = on(1);
+    assert_eq!(evaluation, on(3));
+    let text = evaluation.to_text();
+    assert_eq!(Evaluation::parse(&text).unwrap(), evaluation);
+    for (old, new, cause) in [
+        ("\"version\":1", "\"version\":2", "version 1, not 2"),
+        ("\"outputs\":[[", "\"outputs\":[[1,", "64 weights"),
+        ("\"8191\"", "\"9000\"", "too great"),
+        ("{", "", "not an evaluation"),
+    ] {
+        let refusal = Evaluation::parse(&text.replace(old, new)).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_player_takes_only_its_own_games_evaluation() {
+    let (game, monitor) = (tic_tac_toe(), Monitor::default());
+    let settings = Settings::new(Strategy::Learnt(50, learn(&game, 50)), 1);
+    let line = play_moves(&game, game.start(), "a1").unwrap();
+    let line = &mut *cursor(&game, game.start(), line.moves());
+    let reply = crate::Players::default().choose_move(line, &settings.player, 1, &monitor);
+    assert!(reply.is_ok());
+    let run = SelfPlay::new(&Pickings(2), &settings).and_then(|run| run.play(0..1, &monitor));
+    assert!(run.unwrap_err().to_string().contains("is for mnk:3x3,k=3, not pickings"));
+}
