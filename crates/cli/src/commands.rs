@@ -26,8 +26,13 @@ pub(crate) enum Question {
         #[arg(long, value_name = "FILE")]
         proof: Option<PathBuf>,
     },
-    /// Find the exact value of every legal move
-    Analyze(Solve),
+    /// Find the exact value of every legal move, or estimate its chance
+    Analyze {
+        #[command(flatten)]
+        request: Solve,
+        #[command(flatten)]
+        estimating: request::Estimating,
+    },
     /// Count the won, lost and drawn positions of a game
     Census(Setup),
     /// Count the move sequences of a given length
@@ -44,8 +49,10 @@ pub(crate) enum Question {
     },
     /// Measure B, D and sqrt(B)/D from files of recorded games
     Measure(Measure),
-    /// Learn the piece values of a shogi variant
+    /// Learn an evaluation of a game, or the piece values of a shogi variant
     Learn(Styled<Learn>),
+    /// Write a designer's report on a game, or on what a change of its rules did
+    Report(request::Report),
     /// Set several games side by side, by exact measures and by self-play
     Compare(Styled<Compare>),
     /// Run a study file: a sweep over game parameters
@@ -182,7 +189,10 @@ impl Question {
             }
             Self::Solve { request, proof: Some(file), .. } => Request::Prove(request, file),
             Self::Solve { request, .. } => Request::Solve(request),
-            Self::Analyze(request) => Request::Analyze(request),
+            Self::Analyze { request, estimating } if estimating.estimate => {
+                Request::Estimate(request, estimating)
+            }
+            Self::Analyze { request, .. } => Request::Analyze(request),
             Self::Census(request) => Request::Census(request),
             Self::Perft(request) => Request::Perft(request),
             Self::Playouts(request) => Request::Playouts(request),
@@ -191,6 +201,10 @@ impl Question {
             Self::Learn(Styled { request, style }) => {
                 let out = or(request.out, "values.toml");
                 Request::Learn(Learn { out, style: style.style(), ..request })
+            }
+            Self::Report(mut request) => {
+                request.out.get_or_insert("report".into());
+                Request::Report(request)
             }
             Self::Compare(Styled { request, style }) => {
                 let (table, figure) =

@@ -4,11 +4,11 @@ use plyscope_catalog::foreign::guard;
 use plyscope_core::Result;
 use serde::Serialize;
 
-use crate::request::{Job, Request};
+use crate::request::{Job, Learn, Request};
 use crate::{
-    Cached, Census, Checked, Comparison, Dataset, Drawn, Explorer, Graded, JobStatus, Lab,
-    Measured, Perft, Played, Playouts, Proved, Reading, ShardDone, SolvedPositions, StudyResults,
-    Territories, Valuation, ValuesLearnt, Verified,
+    Cached, Census, Checked, Comparison, Dataset, Drawn, EvaluationLearnt, Explorer, Graded,
+    JobStatus, Lab, Measured, Perft, Played, Playouts, Proved, Reading, Reported, ShardDone,
+    SolvedPositions, StudyResults, Territories, Valuation, ValuesLearnt, Verified,
 };
 
 /// The answer to a [`Request`]. It serialises to what `--json` prints.
@@ -30,6 +30,8 @@ pub enum Answer {
     Measured(Measured),
     Graded(Graded),
     Learnt(ValuesLearnt),
+    Evaluation(EvaluationLearnt),
+    Reported(Reported),
     Comparison(Comparison),
     Study(StudyResults),
     Drawn(Drawn),
@@ -50,6 +52,7 @@ impl Lab {
             Request::Check(check) => self.check(check).map(Answer::Checked),
             Request::Solve(solve) => self.solve(solve).map(Answer::Valuation),
             Request::Analyze(solve) => self.analyze(solve).map(Answer::Valuation),
+            Request::Estimate(solve, how) => self.estimate(solve, how).map(Answer::Valuation),
             Request::Prove(solve, file) => self.prove(solve, file).map(Answer::Proved),
             Request::SolvePositions(each, file) => {
                 self.solve_positions(each, file, &mut |_| Ok(())).map(Answer::Positions)
@@ -63,7 +66,14 @@ impl Lab {
             Request::Selfplay(play) => self.self_play(play).map(Answer::Played),
             Request::Measure(measure) => self.measure(measure).map(Answer::Measured),
             Request::Grade(grade) => self.grade(grade).map(Answer::Graded),
-            Request::Learn(learn) => self.learn(learn).map(Answer::Learnt),
+            Request::Learn(learn) => {
+                let learn = &Learn { game: self.game(&learn.game)?.into(), ..learn.clone() };
+                match self.game(&learn.game)?.require_learner() {
+                    Ok(()) => self.learn(learn).map(Answer::Learnt),
+                    Err(_) => self.learn_evaluation(learn).map(Answer::Evaluation),
+                }
+            }
+            Request::Report(report) => self.report(report).map(Answer::Reported),
             Request::Compare(compare) => self.compare(compare).map(Answer::Comparison),
             Request::Study(study) => self.study(study).map(Answer::Study),
             Request::Draw(draw) => self.draw(draw).map(Answer::Drawn),

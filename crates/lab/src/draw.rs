@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::target::shown;
-use crate::{Draw, Lab, MoveValue, Proven, Start, Valuation};
+use crate::{Chance, Draw, Lab, MoveValue, Proven, Start, Valuation};
 
 /// How many names a note under the board lists.
 const LISTED_MOVES: usize = 40;
@@ -61,7 +61,14 @@ impl Lab {
         }
         let is_valued = request.values && game.has_values() && start.line.score(game).is_none();
         let mut valuation = Valuation::unsolved(&start, is_valued);
-        if is_valued && game.can_repeat() {
+        if request.estimating.estimate {
+            if !request.values || request.play_out {
+                return Err(Error::invalid(
+                    "estimates go with values, and not with the end of best play",
+                ));
+            }
+            valuation = lab.estimated(&start, &request.estimating)?;
+        } else if is_valued && game.can_repeat() {
             match lab.valuate(&start, true, &mut None) {
                 // Most shogi variants are too large for values, and are drawn without.
                 Err(Error::Limit(_)) => valuation.moves = None,
@@ -77,8 +84,14 @@ impl Lab {
 
         let (played, caption) = (line.names(game), caption(&valuation));
         let board = Board::new(game.view(line.last())).title(game.name()).sides(game.players());
-        let board = with_numbers(with_values(board, &valuation), game, &line, &played);
-        let figure = Figure::from(board.note(&caption)).styled(&request.style)?;
+        let board = with_numbers(with_values(board, &valuation), game, &line);
+        let numbered =
+            played.iter().zip(1..).map(|(name, number)| format!("{number}.\u{a0}{name}"));
+        let best_play = format!("Best play: {}.", listed(&numbered.collect::<Vec<_>>()));
+        let board = if played.is_empty() { board } else { board.note(best_play) };
+        let figure = Figure::from(board.note(&caption));
+        self.check_labels(&request.style, |style| Ok(figure.styled(style)?.to_json()))?;
+        let figure = figure.styled(&request.style)?;
         out.iter().try_for_each(|out| self.save_figure(&figure, out))?;
         let (file, moves) = (out.map(|out| shown(out.path())), valuation.moves.unwrap_or_default());
         let Valuation { finished, proven, .. } = valuation;
@@ -116,16 +129,8 @@ impl Lab {
     }
 }
 
-/// Lists the moves of `line`, and numbers the stones that they have left on the board.
-fn with_numbers(
-    mut board: Board,
-    game: &AnyGame,
-    line: &Line<AnyPosition>,
-    names: &[String],
-) -> Board {
-    if names.is_empty() {
-        return board;
-    }
+/// Numbers the stones that the moves of `line` have left on the board.
+pub(crate) fn with_numbers(mut board: Board, game: &AnyGame, line: &Line<AnyPosition>) -> Board {
     let end = game.view(line.last());
     for ((position, &legal), number) in line.positions().iter().zip(line.moves()).zip(1..) {
         let is_stone = |&place: &usize| {
@@ -144,23 +149,29 @@ fn with_numbers(
             board = board.label(place, format!("{}{number}", letter.unwrap_or_default()));
         }
     }
-    let numbered = names.iter().zip(1..).map(|(name, number)| format!("{number}.\u{a0}{name}"));
-    board.note(format!("Best play: {}.", listed(&numbered.collect::<Vec<_>>())))
+    board
 }
 
 /// Puts on each place the best value of the moves that start there, and the other moves in a note.
-fn with_values(mut board: Board, valuation: &Valuation) -> Board {
+/// A place whose moves are not all solved shows the best estimate, unless one of them is proven to win.
+pub(crate) fn with_values(mut board: Board, valuation: &Valuation) -> Board {
     let (game, position) = &valuation.root;
     let moves = valuation.moves.as_deref().unwrap_or_default();
     let (mut by_place, mut placeless) = (BTreeMap::new(), Vec::new());
     let mut best = valuation.proven.value;
-    for MoveValue { name, legal, proven, .. } in moves {
+    let mut chances: BTreeMap<usize, f64> = BTreeMap::new();
+    for MoveValue { name, legal, proven, estimate, .. } in moves {
         let (view, own) = (game.move_view(position, *legal), proven.bounds());
         for &place in view.places.iter().take(if view.is_unordered { usize::MAX } else { 1 }) {
             by_place.entry(place).and_modify(|all| *all = own.or_better(*all)).or_insert(own);
+            if let Some(estimate) = estimate {
+                let best = chances.entry(place).or_default();
+                *best = best.max(estimate.chance);
+            }
         }
         if view.places.is_empty() {
-            placeless.push(format!("{name}: {}", signed(own)));
+            let worth = estimate.map_or_else(|| signed(own), |estimate| format!("≈{estimate}"));
+            placeless.push(format!("{name}: {worth}"));
         }
         if best.take_if(|best| own.value() == Some(*best)).is_some() && view.places.len() > 1 {
             board = if view.is_unordered { board } else { board.arrow(&view.places) };
@@ -170,10 +181,27 @@ fn with_values(mut board: Board, valuation: &Valuation) -> Board {
     let mut exact = Vec::new();
     for (place, own) in by_place {
         let text = if own == Bounds::within(game.max_score()) { "?".into() } else { signed(own) };
-        match own.value() {
-            Some(value) => exact.push((place, value)),
-            None => board = board.mark(place, Colour::WHITE, text).key("unsolved", Colour::WHITE),
+        match (own.value(), chances.get(&place).filter(|_| own.lower <= 0)) {
+            (Some(value), _) => exact.push((place, value)),
+            (None, Some(&chance)) => {
+                let shade = Colour::sequential(chance);
+                board = board.mark(place, shade, format!("≈{:.0}", 100.0 * chance));
+            }
+            (None, None) => {
+                board = board.mark(place, Colour::WHITE, text).key("unsolved", Colour::WHITE)
+            }
         }
+    }
+    let estimates = || moves.iter().filter_map(|entry| entry.estimate);
+    if let Some((player, games)) =
+        valuation.estimated_by.as_ref().zip(estimates().map(|found| found.games).min())
+    {
+        let reach =
+            |found: Chance| (found.chance - found.interval.0).max(found.interval.1 - found.chance);
+        let reach = (100.0 * estimates().map(reach).fold(0.0, f64::max)).ceil();
+        board = board.note(format!(
+            "≈ marks an estimate, not a value: the percentage of wins in {games} games by {player}, with 95% intervals within ±{reach}."
+        ));
     }
     // While a move is unsolved, the best of the others may not be the best.
     let is_settled = moves.iter().all(|own| own.proven.value.is_some());
@@ -201,6 +229,9 @@ fn caption(valuation: &Valuation) -> String {
         (None, Some(bounds)) if bounds.value().is_none() => match &valuation.reason {
             Some(reason) => {
                 format!("{side} to move, with the bounds {}: {reason}.", signed(bounds))
+            }
+            None if valuation.estimated_by.is_some() => {
+                format!("{side} to move, with the proven bounds {}.", signed(bounds))
             }
             None => format!("{side} to move. Stopped early, with the bounds {}.", signed(bounds)),
         },

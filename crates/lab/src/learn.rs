@@ -9,6 +9,8 @@ use serde::Serialize;
 use crate::target::shown;
 use crate::{Lab, Learn, Target};
 
+const GAMES: u64 = 500;
+
 /// What was learnt.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -50,8 +52,9 @@ impl Lab {
     /// Learns what the pieces are worth, from self-play alone.
     pub fn learn(&self, request: &Learn) -> Result<ValuesLearnt> {
         let (game, match_games) = (&self.game(&request.game)?, &request.match_games);
-        let learning = &mut Learning::new(request.games, request.seed);
-        (learning.runs, learning.lambda) = (request.runs, request.lambda);
+        let learning = &mut Learning::new(request.games.unwrap_or(GAMES), request.seed);
+        (learning.runs, learning.lambda) =
+            (request.runs, request.lambda.unwrap_or(learning.lambda));
         (learning.depth, learning.recaptures) = (request.depth, request.recaptures);
         check_count(&(0..request.match_games.max(1)))?;
         game.require_learner()?;
@@ -69,6 +72,10 @@ impl Lab {
         curves
             .iter()
             .try_for_each(|out| self.save_figure(&figure(&learnt).styled(&request.style)?, out))?;
+
+        self.check_labels(&request.style, |style| {
+            Ok(table(&learnt).styled(style)?.text() + &figure(&learnt).styled(style)?.to_json())
+        })?;
 
         self.stage("learnt against fixed values");
         let mut fixed = Material::new(learning.depth);
@@ -105,18 +112,22 @@ impl Lab {
 impl ValuesLearnt {
     /// A row a piece.
     pub fn table(&self) -> Table {
-        let mut table = Table::new(["piece", "name", "learnt", "least", "greatest", "fixed"]);
-        for piece in &self.learnt.pieces {
-            let (least, greatest) = piece.range();
-            table.push(row![&piece.id, &piece.name, piece.value(), least, greatest, piece.fixed]);
-        }
-        table
+        table(&self.learnt)
     }
 
     /// The learning curves.
     pub fn figure(&self) -> Figure {
         figure(&self.learnt)
     }
+}
+
+fn table(learnt: &Learnt) -> Table {
+    let mut table = Table::new(["piece", "name", "learnt", "least", "greatest", "fixed"]);
+    for piece in &learnt.pieces {
+        let (least, greatest) = piece.range();
+        table.push(row![&piece.id, &piece.name, piece.value(), least, greatest, piece.fixed]);
+    }
+    table
 }
 
 fn figure(learnt: &Learnt) -> Figure {

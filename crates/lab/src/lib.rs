@@ -21,6 +21,8 @@ mod check;
 mod compare;
 mod dataset;
 mod draw;
+mod estimate;
+mod evaluation;
 mod explore;
 mod grade;
 mod job;
@@ -33,6 +35,7 @@ mod playouts;
 mod positions;
 mod proof;
 mod reading;
+mod report;
 pub mod request;
 mod retrograde;
 mod selfplay;
@@ -54,6 +57,8 @@ pub use check::{Checked, SampleGame};
 pub use compare::{Comparison, Findings};
 pub use dataset::Dataset;
 pub use draw::Drawn;
+pub use estimate::Chance;
+pub use evaluation::EvaluationLearnt;
 pub use explore::Explorer;
 pub use grade::{Graded, GradedMove};
 pub use job::{JobResult, JobStatus, Known, Projection, ShardDone};
@@ -65,10 +70,11 @@ pub use playouts::Playouts;
 pub use positions::{PositionError, PositionValue, SolvedPositions};
 pub use proof::{ProofFile, Proved, Verified};
 pub use reading::Reading;
+pub use report::{Course, GameReport, Reported, RuleUse, Rung, Size};
 pub use request::{
-    Compare, Draw, Explore, Grade, INTERRUPTED, Learn, Limits, Measure, NewJob, Owners, Play,
-    Request, Setup, Solve, Source, Split, Start, parse_duration, parse_memory, stop_on_ctrl_c,
-    thread_pool, usual_cache_dir,
+    Compare, Draw, Estimating, Explore, Grade, INTERRUPTED, Learn, Limits, Measure, NewJob, Owners,
+    Play, Report, Request, Setup, Solve, Source, Split, Start, parse_duration, parse_memory,
+    stop_on_ctrl_c, thread_pool, usual_cache_dir,
 };
 pub use retrograde::{BestPlay, Census};
 pub use selfplay::Played;

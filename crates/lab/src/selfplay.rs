@@ -14,6 +14,7 @@ use crate::reading::put;
 use crate::target::claim;
 use crate::{Lab, Play, Setup, Start};
 
+const CHECKPOINT: &str = "checkpoint";
 const SUMMARY: &str = "summary.json";
 const MAX_SUMMARY_BYTES: u64 = 1 << 20;
 
@@ -52,7 +53,10 @@ impl Lab {
         let start = self.start(&request.setup)?;
         let (game, games, monitor) = (&start.game, 0..request.games, &self.monitor);
         check_count(&games)?;
-        let settings = request.settings(&start, request.out.is_some());
+        let mut settings = request.settings(&start, request.out.is_some());
+        if let (None, Some(folder)) = (&request.player, &request.out) {
+            settings.player = game.own_players().of_checkpoint(&folder.join(CHECKPOINT));
+        }
         let self_play = game.self_play_within(&settings, &self.resources, monitor)?;
         self.stage(&format!("self-play of {}", game.name()));
         let conclude = |batch: Batch| {
@@ -63,7 +67,7 @@ impl Lab {
             return self_play.play_until_stopped(games, monitor).map(conclude);
         };
         // An earlier checkpoint says best how another run differs. A new one must wait for the claim.
-        let path = folder.join("checkpoint");
+        let path = folder.join(CHECKPOINT);
         let is_unnoted = crate::older::is_first_checkpoint(&path);
         let earlier = path.exists().then(|| self_play.checkpoint(&path, monitor)).transpose()?;
         let files = Files::claim(folder, game, self_play.run(), is_unnoted)?;
@@ -109,11 +113,7 @@ impl Files {
 
     pub(crate) fn write(&self, played: &Played) -> Result<()> {
         let [games, records, summary] = &self.0;
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let rows = played.batch.rows().try_for_each(|row| writer.write_record(row));
-        let flushed = rows.map_err(Into::into).and_then(|()| writer.flush());
-        flushed.map_err(|source| Error::io("write", games.path(), source))?;
-        games.write(writer.get_ref())?;
+        games.write(plyscope_report::csv(played.batch.rows()))?;
         let lines = played.batch.records().iter().map(|game| move_list(&game.moves) + "\n");
         records.write(lines.collect::<String>())?;
         summary.write(format!("{:#}\n", json!(played)))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::Result;
-use plyscope_report::{Figure, Format};
+use plyscope_report::{Figure, Format, Style};
 use plyscope_store::{Output, Owner};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,16 @@ pub(crate) fn shown(path: &Path) -> String {
 }
 
 impl Lab {
+    /// Warns of each label that changes nothing in what `write` makes with the style.
+    pub(crate) fn check_labels(
+        &self,
+        style: &Style,
+        write: impl FnOnce(&Style) -> Result<String>,
+    ) -> Result<()> {
+        style.unused_labels(write)?.iter().for_each(|warning| self.warn(warning));
+        Ok(())
+    }
+
     /// Writes a figure in the format that the file's name gives.
     pub(crate) fn save_figure(&self, figure: &Figure, output: &Output) -> Result<()> {
         let format = Format::of(output.path())?;

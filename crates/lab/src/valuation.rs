@@ -6,7 +6,7 @@ use plyscope_solvers::Bounds;
 use plyscope_solvers::max_n::{self, Equilibria, TIE_RULE};
 use serde::Serialize;
 
-use crate::{BestPlay, Start};
+use crate::{BestPlay, Chance, Start};
 
 /// What is proven of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -47,6 +47,9 @@ pub struct Valuation {
     /// From [`Lab::analyze`](crate::Lab::analyze): every legal move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<MoveValue>>,
+    /// The player whose games gave the moves' estimates, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimated_by: Option<String>,
     /// What max-n found, if there are three or more players.
     #[serde(flatten)]
     pub max_n: Option<MaxN>,
@@ -71,6 +74,9 @@ pub struct MoveValue {
     /// Its value.
     #[serde(flatten)]
     pub proven: Proven,
+    /// If it has no value and one was asked for: an estimate of its chance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Chance>,
     /// If the game can repeat and the move wins or loses: the plies to the end, this one included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance: Option<u32>,
@@ -139,6 +145,7 @@ impl Valuation {
             name: game.move_name(position, legal),
             legal,
             proven: bounds.into(),
+            estimate: None,
             distance: None,
             payoffs: None,
             least: None,
@@ -155,6 +162,7 @@ impl Valuation {
             seconds: 0.0,
             best_move: None,
             moves: lists_moves.then(|| moves().into_iter().map(entry).collect()),
+            estimated_by: None,
             max_n: None,
             best_play: None,
             root: (game.clone(), position.clone()),

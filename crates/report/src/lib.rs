@@ -15,6 +15,7 @@
 
 mod board;
 mod colour;
+mod document;
 mod explorer;
 mod figure;
 mod style;
@@ -23,6 +24,7 @@ mod table;
 pub use board::Board;
 pub use board::text::board_text;
 pub use colour::Colour;
+pub use document::{Block, Document};
 pub use explorer::explorer_page;
 pub use figure::{Figure, Format, HeatMap, Panel, Plot, Series};
 pub use style::{Length, Style};

@@ -1,6 +1,7 @@
 //! Answers as text.
 
 mod check;
+mod estimates;
 pub(crate) mod games;
 mod job;
 mod measure;
@@ -31,6 +32,8 @@ pub(crate) fn of(answer: &Answer, request: &Request) -> Result<String> {
         (Answer::Comparison(found), Request::Compare(request)) => {
             short::comparison(found, request)?
         }
+        (Answer::Evaluation(learnt), _) => estimates::evaluation(learnt),
+        (Answer::Reported(report), _) => estimates::report(report),
         (Answer::Study(study), _) => short::study(study),
         (Answer::Drawn(drawn), _) => format!("{}\nWrote {}", drawn.caption, named(&drawn.file)),
         (Answer::Explorer(page), _) => short::explorer(page),

@@ -41,10 +41,11 @@ pub(super) fn text(valuation: &Valuation, details: &str) -> String {
     let title = match (bounds.value(), &valuation.reason) {
         (Some(_), _) => "Value",
         (None, Some(_)) => "Proven bounds",
+        (None, None) if valuation.estimated_by.is_some() => "Proven bounds",
         (None, None) => "Stopped early. Proven bounds",
     };
     let moves = match (&valuation.moves, &valuation.best_move) {
-        (Some(moves), _) => by_value(moves),
+        (Some(moves), _) => by_value(moves) + &super::estimates::moves(valuation),
         (None, best) => best.iter().map(|name| format!("Best move: {name}\n")).collect(),
     };
     let (nodes, seconds) = (counted(valuation.nodes, "node"), valuation.seconds);
@@ -77,7 +78,9 @@ fn plies(count: u32) -> String {
 /// A line for each value, the best first.
 fn by_value(moves: &[MoveValue]) -> String {
     let mut groups: BTreeMap<_, (String, Vec<&str>)> = BTreeMap::new();
-    for MoveValue { name, proven, distance, .. } in moves {
+    for MoveValue { name, proven, distance, .. } in
+        moves.iter().filter(|entry| entry.estimate.is_none())
+    {
         let best_first = Reverse((Value::new(proven.lower, distance.unwrap_or(0)), proven.upper));
         let length = distance.map(|count| format!(" in {count}")).unwrap_or_default();
         let group = groups.entry(best_first);

@@ -139,6 +139,10 @@ impl Lab {
             figure: figure.as_ref().map(|out| shown(out.path())),
             games: findings,
         };
+        self.check_labels(style, |style| {
+            let tables = [comparison.by_game(style)?, comparison.by_measure(style)?];
+            Ok(tables.map(|table| table.text()).concat() + &comparison.draw(style)?.to_json())
+        })?;
         if let Some(out) = table {
             let is_csv = out.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
             let table =

@@ -4,6 +4,7 @@
 //! the JSON that Python sends and that studies and jobs store. Requests may gain fields, so build
 //! them with `..new()`.
 
+mod estimating;
 mod exact;
 mod job;
 mod limits;
@@ -14,6 +15,7 @@ mod showing;
 use clap::{Args, Command};
 use serde::{Deserialize, Serialize};
 
+pub use self::estimating::{Estimating, Report};
 pub use self::exact::{Check, Enumerate, Perft, Solve, Verify};
 pub use self::job::{Job, NewJob, Shards, Split};
 pub use self::limits::{
@@ -35,6 +37,8 @@ pub enum Request {
     Solve(Solve),
     /// The value of every move.
     Analyze(Solve),
+    /// The value of every move that can be solved in a time, and estimates of the others.
+    Estimate(Solve, Estimating),
     /// The value, with a proof in this file.
     Prove(Solve, std::path::PathBuf),
     /// The value of each position in this file.
@@ -57,8 +61,10 @@ pub enum Request {
     Measure(Measure),
     /// A player against exact values.
     Grade(Grade),
-    /// Piece values.
+    /// Piece values in the shogi family, and an evaluation of any other game.
     Learn(Learn),
+    /// A designer's report.
+    Report(Report),
     /// Games side by side.
     Compare(Compare),
     /// A study file.
@@ -79,7 +85,7 @@ pub enum Request {
 }
 
 /// A game of more positions is not solved whole, unless the request allows it.
-const MAX_POSITIONS: usize = 2_000_000;
+pub(crate) const MAX_POSITIONS: usize = 2_000_000;
 const SEED: u64 = 1;
 
 /// A request as a command line without options gives it.
@@ -105,7 +111,7 @@ macro_rules! default_without_options {
 
 default_without_options!(Check, Enumerate, Perft, Solve, Split, Shards);
 default_without_options!(Compare, Grade, Learn, Measure, Play, Playouts);
-default_without_options!(Draw, Explore, Owners, Study);
+default_without_options!(Estimating, Report, Draw, Explore, Owners, Study);
 
 #[cfg(test)]
 mod tests {

@@ -40,7 +40,7 @@ pub struct Play {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 100)]
     pub games: u64,
-    /// The player, such as random, depth=N, playouts=N or perfect (by default the game's usual one)
+    /// The player, such as effort=N, random, depth=N, playouts=N or perfect (by default the game's usual one)
     #[arg(long, value_name = "PLAYER")]
     pub player: Option<Strategy>,
     /// A second player, who takes each seat in turn
@@ -96,34 +96,35 @@ pub struct Grade {
     pub seed: u64,
 }
 
-/// Piece values to learn, and to try against the variant's fixed ones.
+/// What to learn and try in a match: piece values in the shogi family, and else an evaluation.
 #[derive(Clone, Debug, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Learn {
-    /// A game of the shogi family, such as chu:rules=2 or shogi:variant=FILE
+    /// The game, such as hex:7x7 or chu:rules=2
     pub game: Source,
-    /// Games in each run
-    #[arg(long, value_name = "N", default_value_t = 500)]
-    pub games: u64,
-    /// Independent runs, whose mean is the result and whose spread is its uncertainty
+    /// Games to learn from (by default 20000, or 500 in each run for piece values)
+    #[arg(long, value_name = "N")]
+    pub games: Option<u64>,
+    /// For piece values: independent runs, whose mean is the result and whose spread is its uncertainty
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub runs: u32,
     /// Each run's seed follows from this
     #[arg(long, value_name = "S", default_value_t = SEED)]
     pub seed: u64,
-    /// How much of an error is passed back at each change of material, from 0 to 1
-    #[arg(long, default_value_t = 0.9)]
-    pub lambda: f64,
-    /// The players' look-ahead
+    /// How much of an error is passed back at each step, from 0 to 1 (by default 0.7, or 0.9 for piece
+    /// values)
+    #[arg(long)]
+    pub lambda: Option<f64>,
+    /// For piece values: the players' look-ahead
     #[arg(long, value_name = "D", default_value_t = 1)]
     pub depth: u32,
     /// In quiescence, the players try only the moves that take the piece that has just moved
     #[arg(long)]
     pub recaptures: bool,
-    /// Games of the learnt values against the fixed ones; 0 plays none
+    /// Games with what was learnt against without; 0 plays none
     #[arg(long, value_name = "N", default_value_t = 200)]
     pub match_games: u64,
-    /// Where to write the values (the command's default is values.toml)
+    /// Where to write it (the command's default is evaluation.json, or values.toml for piece values)
     #[arg(long, value_name = "FILE")]
     pub out: Option<Target>,
     /// Also draw the learning curves: .svg, .pdf or .png
@@ -144,7 +145,7 @@ pub struct Compare {
     /// Games of self-play for each, and as many again against the stronger player
     #[arg(long = "games", value_name = "N", default_value_t = 200)]
     pub plays: u64,
-    /// The player, such as random, depth=N, playouts=N or perfect (by default the games' usual one)
+    /// The player, such as effort=N, random, depth=N, playouts=N or perfect (by default the games' usual one)
     #[arg(long, value_name = "PLAYER")]
     pub player: Option<Strategy>,
     /// The stronger player (by default it has 4 times the effort, or looks a ply deeper)

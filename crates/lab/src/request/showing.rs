@@ -6,7 +6,7 @@ use clap::{ArgAction, Args};
 use plyscope_report::Style;
 use serde::{Deserialize, Serialize};
 
-use super::{Setup, Solve};
+use super::{Estimating, Setup, Solve};
 use crate::Target;
 
 /// A position to draw.
@@ -29,6 +29,9 @@ pub struct Draw {
     /// The figure to write: .svg, .pdf or .png (the command's default is position.svg)
     #[arg(long, short, value_name = "FILE")]
     pub out: Option<Target>,
+    /// Whether and how to estimate the moves that have no value.
+    #[command(flatten)]
+    pub estimating: Estimating,
 }
 
 /// A page to make.

@@ -124,6 +124,10 @@ impl Lab {
         let undecided = results.iter().filter(|result| result.status() == "undecided").count();
         let verdicts = plan.published.as_ref().map(|published| published.judge(plan, results));
         let more = published::FILES.into_iter().filter(|_| verdicts.is_some());
+        let (grid, figure) = (results::grid(plan, &rows), figure::draw(plan, &rows));
+        self.check_labels(&plan.style, |style| {
+            Ok(grid.styled(style)?.text() + &figure.styled(style)?.to_json())
+        })?;
         let study = StudyResults {
             cells: results.len(),
             finished,
@@ -136,8 +140,8 @@ impl Lab {
             verdicts,
             heading: plan.heading(),
             tidy: results::tidy(plan, results),
-            grid: results::grid(plan, &rows).styled(&plan.style)?,
-            figure: figure::draw(plan, &rows).styled(&plan.style)?,
+            grid: grid.styled(&plan.style)?,
+            figure: figure.styled(&plan.style)?,
         };
         files.write(self, plan, &study).map(|()| study)
     }

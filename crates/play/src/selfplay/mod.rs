@@ -223,6 +223,14 @@ impl SelfPlay {
         })
     }
 
+    /// The same players from the end of `line`, whose history counts. The game must not be over.
+    #[must_use]
+    pub fn starting_at(mut self, line: Box<dyn Cursor>) -> Self {
+        self.run.start = format!("{:016x}", xxh3_64(format!("{:?}", line.played()).as_bytes()));
+        self.referee.starts = vec![line];
+        self
+    }
+
     /// A batch of `games` from records that were made elsewhere. Unless they are known to be by
     /// this method, each is replayed, and one that today's rules would not give is played again.
     pub fn gather(

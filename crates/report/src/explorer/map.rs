@@ -37,7 +37,8 @@ pub(super) fn levels(view: &View, geometry: &Geometry, largest: u32) -> Vec<Valu
         let radius = (0.3 * spacing).clamp(VERTEX.0, VERTEX.1) * (width / roomy).min(1.0);
         let map = Map::new(places, geometry, (width, 1.2 * width), name_width, &|_| radius);
         let labels = map.labels(&geometry.links, &names);
-        let labels: Vec<&Label> = labels.iter().flatten().filter(|label| is_plain(&map, label)).collect();
+        let labels: Vec<&Label> =
+            labels.iter().flatten().filter(|label| is_plain(&map, label)).collect();
         let name = |label: &&Label| {
             let at = |row: usize| {
                 (label.area.centre().0, label.area.top + LEADING * SMALL * (row as f64 + 0.5))
@@ -67,5 +68,6 @@ pub(super) fn levels(view: &View, geometry: &Geometry, largest: u32) -> Vec<Valu
 fn is_plain(map: &Map, label: &Label) -> bool {
     let mut others = map.discs.iter().enumerate().filter(|&(other, _)| other != label.index);
     label.leader.is_none_or(|[a, b]| (a.0 - b.0).hypot(a.1 - b.1) <= LONGEST_LEADER)
-        && others.all(|(_, &(centre, radius))| label.area.distance(centre) - radius >= CONFUSING_GAP)
+        && others
+            .all(|(_, &(centre, radius))| label.area.distance(centre) - radius >= CONFUSING_GAP)
 }

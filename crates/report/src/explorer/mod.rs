@@ -1,5 +1,6 @@
 //! The explorer: one HTML page that holds a whole solved game.
 
+mod map;
 mod scene;
 
 use std::collections::HashMap;
@@ -13,6 +14,7 @@ use crate::board::text::hands;
 
 /// Browsers cannot hold a text of much more than twice this.
 const LARGEST_PAGE: usize = 200 << 20;
+const MOST_REPETITIONS: usize = 10;
 /// A place's look is written as the character this far after its number.
 const FIRST_LOOK: u32 = 'a' as u32;
 
@@ -54,16 +56,23 @@ pub fn explorer_page<G: Game>(
     let (mut looks, mut notes) = (Numbering::new(), Numbering::new());
     // Each position goes with whether repetition ends the game there.
     positions.number((root.clone(), opening.score(game) != game.score(root)));
-    let (mut rows, mut done) = (String::new(), 0);
+    let (mut rows, mut done, mut largest) = (String::new(), 0, 0);
     while let Some((position, is_ended)) = positions.items.get(done).cloned() {
         if done % 1024 == 0 {
             monitor.check()?;
             monitor.report(Event::Progress(done as u64, positions.items.len() as u64));
         }
         let (value, distance) = if done == 0 { first } else { solved(&position)? };
-        let view = game.view(&position);
-        let note =
-            notes.number(([hands(&view), view.notes].concat(), view.winning_line, view.is_swapped));
+        largest = largest.max(value.unsigned_abs());
+        let mut view = game.view(&position);
+        if view.is_swapped {
+            // That note says who has which side, as the page's heading does.
+            view.notes.pop();
+        }
+        let is_over = is_ended || game.score(&position).is_some();
+        let ending = is_over.then(|| game.ending(&position)).filter(|&ending| ending != "finished");
+        let lines = [hands(&view), view.notes].concat();
+        let note = notes.number((lines, view.winning_line, view.is_swapped, ending));
         let board = view.places.into_iter().map(|mut place| {
             (place.name, place.weight) = Default::default();
             let look = looks.number(place);
@@ -91,13 +100,19 @@ pub fn explorer_page<G: Game>(
     let start = &opening.positions()[0];
     let played = opening.positions().iter().zip(opening.moves());
     let played = played.map(|(at, &legal)| (game.move_name(at, legal), game.move_view(at, legal)));
+    let earlier = opening.positions().iter().rev().skip(1);
+    let earlier = earlier.filter_map(|at| positions.numbers.get(&(at.clone(), false)));
     let facts = json!({
         "game": game.name(),
+        "summary": view.summary,
+        "repetitions": repetitions(game, root),
+        "earlier": earlier.collect::<Vec<_>>(),
         "start": (*start != game.start()).then(|| game.position_text(start)),
         "opening": played.collect::<Vec<_>>(),
         "maxScore": game.max_score(),
         "hasPits": view.layout == Layout::Pits,
-        "board": scene::board(&view),
+        "levels": scene::levels(&view, largest),
+        "lanes": scene::lanes(&view),
         "cast": scene::cast(&view, &looks.items),
         "names": view.places.iter().map(|place| &place.name).collect::<Vec<_>>(),
         "firstLook": FIRST_LOOK,
@@ -117,6 +132,23 @@ pub fn explorer_page<G: Game>(
         script =
             concat!(include_str!("board.js"), include_str!("words.js"), include_str!("page.js")),
     ))
+}
+
+/// How often a position must stand for repetition to end the game, if it does. The rules are asked
+/// about a made-up history, which goes to and fro between `root` and the position after a move.
+fn repetitions<G: Game>(game: &G, root: &G::Position) -> Option<usize> {
+    game.repetition_key(root)?;
+    let (there, next, back) = game.legal_moves(root).into_iter().find_map(|legal| {
+        let next = game.play(root, legal);
+        let reply = *game.legal_moves(&next).first()?;
+        Some((legal, next, reply))
+    })?;
+    let (mut positions, mut moves) = (vec![root.clone()], Vec::new());
+    (2..=MOST_REPETITIONS).find(|_| {
+        positions.extend([next.clone(), root.clone()]);
+        moves.extend([there, back]);
+        game.adjudicate(&positions, &moves).is_some()
+    })
 }
 
 /// JSON that cannot end the element that holds it.

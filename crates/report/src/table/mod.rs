@@ -179,6 +179,20 @@ impl Table {
         lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
     }
 
+    /// A table for a web page, with the class `number` on the cells of numeric columns.
+    pub(crate) fn html(&self) -> String {
+        let numeric = self.numeric_columns();
+        let row = |cells: &Vec<Cell>, tag: &str| {
+            let cell = |(cell, &is_number): (&Cell, &bool)| {
+                let class = if is_number { " class=\"number\"" } else { "" };
+                format!("<{tag}{class}>{}</{tag}>", html_escape::encode_text(&cell.to_string()))
+            };
+            format!("<tr>{}</tr>\n", cells.iter().zip(&numeric).map(cell).collect::<String>())
+        };
+        let body: String = self.rows.iter().map(|cells| row(cells, "td")).collect();
+        format!("<table><thead>{}</thead><tbody>\n{body}</tbody></table>", row(&self.header, "th"))
+    }
+
     /// LaTeX for the `booktabs` package, which fits a column if it can and a page otherwise. Text
     /// is broken and made smaller as needed, down to 7 points, and then the table is split.
     pub fn latex(&self) -> String {

@@ -201,6 +201,24 @@ impl<B: Word> Game for Rulebook<B> {
         varies.then(|| self.0.sign * self.0.program.final_score(position))
     }
 
+    /// For each side to move, 384 numbers for each plane, and then 32 for each counter.
+    fn features(&self, position: &Position<B>, mut visit: impl FnMut(u32)) {
+        let first = 4000 * u32::from(position.to_move.0);
+        for (plane, cells) in (0..).zip(&position.planes[..self.0.planes]) {
+            cells.for_each_cell(|cell| visit(first + 384 * plane + cell as u32));
+        }
+        let counts = position.counters.iter().flat_map(|counts| &counts[..self.0.counters]);
+        (0..).zip(counts).for_each(|(index, &count)| {
+            visit(first + 3700 + 32 * index + u32::from(count.min(31)))
+        });
+        visit(first + 3998 + u32::from(position.extra_turn));
+    }
+
+    fn tally_names(&self) -> Vec<&'static str> {
+        let rules = self.0.rule_names.iter().filter(|_| self.0.rule_names.len() > 1);
+        rules.chain(&self.0.ending_names).copied().collect()
+    }
+
     fn ending(&self, position: &Position<B>) -> &'static str {
         match position.ending() {
             Some(index) => self.0.ending_names[index],

@@ -1,0 +1,159 @@
+//! The chances of the moves that have no exact value, by self-play from each.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use plyscope_core::{Error, Event, Game, Player, Result};
+use plyscope_metrics::statistics::Estimate;
+use plyscope_play::{Record, SelfPlay, Settings, Strategy, check_count, win_share};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::request::Estimating;
+use crate::{Lab, Reading, Solve, Start, Valuation, until_stopped};
+
+/// The games that each move gets before any gets more, so that a stop leaves them level.
+const ROUND: u64 = 10;
+
+/// A move's share of the wins when a computer player takes every seat. It is no value: better
+/// players may fare otherwise, and the interval covers only the luck of the sample.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Chance {
+    /// From 0 to 1. Tied players divide a win.
+    pub chance: f64,
+    /// Its 95% interval.
+    pub interval: (f64, f64),
+    /// The size of the sample.
+    pub games: u64,
+}
+
+impl Chance {
+    /// The seat's share of these games, in which one that was cut off is a draw.
+    pub(crate) fn of(games: &[Record], seat: Player, seats: usize) -> Option<Self> {
+        let share = |game: &Record| match game.scores.as_slice() {
+            [] => 1.0 / seats as f64,
+            scores => win_share(scores, seat.index()),
+        };
+        let mean = Estimate::share(games.iter().map(share).sum(), games.len() as u64)?;
+        Some(Self { chance: mean.value, interval: mean.interval?, games: games.len() as u64 })
+    }
+
+    pub(crate) fn reading(self, name: &str) -> Reading {
+        Reading { name: name.into(), value: self.chance, interval: Some(self.interval) }
+    }
+}
+
+impl std::fmt::Display for Chance {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [chance, low, high] =
+            [self.chance, self.interval.0, self.interval.1].map(|share| 100.0 * share);
+        write!(formatter, "{chance:.0}% [{low:.0}, {high:.0}]")
+    }
+}
+
+impl Lab {
+    /// As [`analyze`](Self::analyze) for a limited time, and then estimates the unsolved moves.
+    pub fn estimate(&self, request: &Solve, how: &Estimating) -> Result<Valuation> {
+        self.within(request.timeout).estimated(&self.start(&request.setup)?, how)
+    }
+
+    pub(crate) fn estimated(&self, start: &Start, how: &Estimating) -> Result<Valuation> {
+        check_count(&(0..how.games))?;
+        if how.player == Some(Strategy::Perfect) {
+            return Err(Error::invalid(
+                "the perfect player needs the values that are to be estimated",
+            ));
+        }
+        let mut valuation = self.solved_within(start, how.solve_time)?;
+        until_stopped(|| self.add_estimates(start, &mut valuation, how))?;
+        Ok(valuation)
+    }
+
+    /// What the solver proves of each move in this time, which is nothing if it has none.
+    pub(crate) fn solved_within(
+        &self,
+        start: &Start,
+        time: std::time::Duration,
+    ) -> Result<Valuation> {
+        if time.is_zero() || !start.game.has_values() {
+            return Ok(Valuation::unsolved(start, true));
+        }
+        self.stage("solving");
+        match self.within(Some(time)).valuate(start, true, &mut None) {
+            Err(Error::Limit(_)) => Ok(Valuation::unsolved(start, true)),
+            solved => solved,
+        }
+    }
+
+    /// Gives an estimate to each move that lacks a value. A stop leaves those made so far.
+    pub(crate) fn add_estimates(
+        &self,
+        start: &Start,
+        valuation: &mut Valuation,
+        how: &Estimating,
+    ) -> Result<()> {
+        let Start { game, line } = start;
+        let player = how.player.as_ref().unwrap_or(&game.own_players().usual);
+        let (mover, has_history) =
+            (game.to_move(line.last()), game.can_repeat() && !line.moves().is_empty());
+        let moves = valuation.moves.iter_mut().flatten();
+        let mut unsolved: Vec<_> = moves.filter(|entry| entry.proven.value.is_none()).collect();
+
+        // Moves that lead to images of one position share their games.
+        let (mut lines, mut images, mut samples) = (Vec::new(), HashMap::new(), Vec::new());
+        for entry in &mut unsolved {
+            let mut next = line.clone();
+            next.push(game, entry.legal);
+            let keeps_turn = game.to_move(next.last()) == mover;
+            if let Some(score) = next.score(game) {
+                let score = game.payoff(next.last(), mover).unwrap_or(if keeps_turn {
+                    score
+                } else {
+                    -score
+                });
+                entry.proven = plyscope_core::Bounds::exact(score).into();
+                samples.push(None);
+                continue;
+            }
+            let image = if has_history { next.last().clone() } else { game.canonical(next.last()) };
+            samples.push(Some(*images.entry((image, keeps_turn)).or_insert_with(|| {
+                lines.push(next);
+                lines.len() - 1
+            })));
+        }
+        if lines.is_empty() {
+            return Ok(());
+        }
+        valuation.estimated_by = Some(player.to_string());
+        self.stage("estimating by self-play");
+        game.prepare(&self.monitor)?;
+        let quiet = self.monitor.clone().with_listener(|_| {});
+        let run = |line| {
+            // A move's games follow from its name, whichever others are solved.
+            let name = plyscope_core::Line::names(line, game).pop().unwrap_or_default();
+            let seed = name
+                .bytes()
+                .fold(how.seed, |seed, byte| plyscope_play::derive_seed(seed, byte.into()));
+            let settings = Settings::new(player.clone(), seed);
+            Ok((game.self_play(&settings)?.starting_at(game.cursor(line)), Vec::new()))
+        };
+        let mut runs: Vec<(SelfPlay, Vec<Record>)> =
+            lines.iter().map(run).collect::<Result<_>>()?;
+        let (done, total) = (AtomicU64::new(0), how.games * runs.len() as u64);
+        let played = (0..how.games).step_by(ROUND as usize).try_for_each(|first| {
+            let games = first..how.games.min(first + ROUND);
+            runs.par_iter_mut().try_for_each(|(run, records)| {
+                records.extend(run.play(games.clone(), &quiet)?.into_records());
+                let count = games.end - games.start;
+                self.monitor.report(Event::Progress(done.fetch_add(count, Relaxed) + count, total));
+                Ok(())
+            })
+        });
+        for (entry, sample) in unsolved.into_iter().zip(samples) {
+            entry.estimate =
+                sample.and_then(|sample| Chance::of(&runs[sample].1, mover, game.players()));
+        }
+        played
+    }
+}
