@@ -6,136 +6,22 @@ Needs `chromium` and `chromedriver` on the PATH, and Selenium (on Debian: chromi
 chromium-driver and python3-selenium).
 """
 
-import itertools
-import json
-import os
 import random
 import shlex
-import shutil
-import subprocess
 import sys
-import tempfile
 import unittest
-from pathlib import Path
-from typing import Any
 
+import maps
+import rules_files
+from page import Page, program
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.remote.webelement import WebElement
 
-QUIET_FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 EMPTY = "rgb(250, 247, 240)"
-TOWNS = ["Ely", "Market Rasen", "Wolverhampton"]
 
 
-def program(name: str) -> str:
-    path = shutil.which(name)
-    if path is None:
-        sys.exit(f"{name} is not on the PATH")
-    return os.path.abspath(path)
-
-
-def number(text: str) -> int:
-    return int(text.replace("\N{MINUS SIGN}", "-"))
-
-
-class Desktop(unittest.TestCase):
-    screen = (1200, 900)
-    binary: str
-    folder: Path
-    browser: webdriver.Chrome
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.folder = Path(tempfile.mkdtemp())
-        cls.addClassCleanup(shutil.rmtree, cls.folder)
-        options = webdriver.ChromeOptions()
-        options.binary_location = program("chromium")
-        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        # Chromium will not start its sandbox as root.
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        for flag in QUIET_FLAGS + ["--no-sandbox"] * is_root:
-            options.add_argument(flag)
-        cls.browser = webdriver.Chrome(service=Service(program("chromedriver")), options=options)
-        cls.addClassCleanup(cls.browser.quit)
-        width, height = cls.screen
-        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
-        cls.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.get_log("browser"), [])
-
-    def plyscope(self, *arguments: str) -> Any:
-        command = [self.binary, *arguments, "--json"]
-        return json.loads(subprocess.check_output(command, cwd=self.folder))
-
-    def explore(self, game: str, *options: str) -> None:
-        self.game = game
-        self.plyscope("explore", game, *options, "--out", "page.html")
-        self.browser.get((self.folder / "page.html").as_uri())
-        self.assertLessEqual(self.script("document.documentElement.scrollWidth"), self.screen[0])
-
-    def script(self, expression: str) -> Any:
-        return self.browser.execute_script(
-            "const all = (selector) => [...document.querySelectorAll(selector)]; "
-            f"return {expression}"
-        )
-
-    def marked(self, name: str) -> set[str]:
-        return set(self.script(f"all('#board .{name}').map((place) => place.dataset.name)"))
-
-    def place(self, name: str) -> WebElement:
-        return self.browser.find_element(By.CSS_SELECTOR, f'#board [data-name="{name}"]')
-
-    def text(self, element_id: str) -> str:
-        return str(self.browser.find_element(By.ID, element_id).text)
-
-    def press(self, *keys: str) -> None:
-        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
-
-    def shown(self, selector: str) -> dict[str, list[str]]:
-        """The texts on each element that stands for a move."""
-        pairs = self.browser.execute_script(
-            "return [...document.querySelectorAll(arguments[0])].map((move) => "
-            "[move.dataset.move, [...move.children].map((part) => part.textContent)])",
-            selector + "[data-move]",
-        )
-        return {name: [text for text in texts if text] for name, texts in pairs}
-
-    def check_values(self) -> list[str]:
-        """Compares the page with `analyze` of the same position, and returns the legal moves."""
-        analysis = self.plyscope(
-            "analyze", self.game, "--moves", self.text("line"), "--cache-dir", "cache"
-        )
-        expected = {entry["move"]: entry["value"] for entry in analysis["moves"]}
-        listed = {name: texts[1] for name, texts in self.shown("#moves button").items()}
-        self.assertEqual({name: number(text.split()[0]) for name, text in listed.items()}, expected)
-        on_board = self.shown("#board .place")
-        self.assertEqual(set(on_board), set(expected) - {"pass", "swap"})
-        for name, texts in on_board.items():
-            self.assertEqual(texts[-1].count(listed[name].replace(" ", ", ", 1)), 1)  # The tooltip
-            self.assertIn(listed[name].split()[0], " ".join(texts[:-1]))
-        if expected:
-            self.assertEqual(number(self.text("status").split()[4].rstrip(":")), analysis["value"])
-        else:
-            self.assertIn("The game is over", self.text("status"))
-        return list(expected)
-
-    def click(self, move: str) -> None:
-        """Clicks a move on the board, or in the list if it has no place."""
-        targets = self.browser.find_elements(By.CSS_SELECTOR, "[data-move]")
-        next(each for each in targets if each.get_attribute("data-move") == move).click()
-
+class Desktop(rules_files.Tests, maps.Tests):
     def test_clicking_through_games_shows_the_values_of_analyze(self) -> None:
         choice = random.Random(1)
         games = ["tic-tac-toe", "hex:3x3,swap,misere", "othello:4x4", "kalah:3x2"]
@@ -157,7 +43,7 @@ class Desktop(unittest.TestCase):
         self.press("b" * 9)
         self.assertIn("in 1 ply", self.text("status"))
         self.press("b")
-        self.assertEqual(self.text("status"), "The game is over: O wins by 10.")
+        self.assertEqual(self.text("status"), "The game is over (neither can move): O wins by 10.")
 
     def test_the_keyboard_alone_plays_undoes_and_redoes(self) -> None:
         self.explore("hex:3x3")
@@ -230,6 +116,12 @@ class Desktop(unittest.TestCase):
                 "1",
                 "X plays 1 and captures, which adds 5 to the store.",
             ),
+            (
+                "kalah:3x2",
+                ["--position", "0,0,1,0/2,0,3,0"],
+                "3",
+                "X plays 3 and ends the game, which sweeps the last 5 into the other store.",
+            ),
             ("othello:4x4", ["--moves", "b1"], "a1", "O plays a1 and turns over 1 piece."),
             ("othello:4x4", ["--position", "OX-------------- X"], "pass", "X passes."),
         ]:
@@ -242,7 +134,10 @@ class Desktop(unittest.TestCase):
         self.explore("mnk:2x3,k=3,swap", "--moves", "a1")
         self.click("swap")
         sides = self.script("all('#sides span').map((side) => side.textContent)")
-        self.assertEqual(sides, ["X (noughts)", "O (crosses)"])
+        self.assertEqual(sides, ["Player 1 is O (noughts)", "Player 2 is X (crosses)"])
+        self.assertEqual(self.text("event"), "Player 2 swaps, and takes over the opening.")
+        self.assertTrue(self.text("status").startswith("Player 1 to move."))
+        self.assertEqual(self.text("notes"), "")
 
     def test_a_move_of_several_places_is_played_by_clicking_each(self) -> None:
         (self.folder / "chick.toml").write_text('inherits = "dobutsu"\nsetup = "1l1/3/1C1/1L1"\n')
@@ -281,28 +176,6 @@ class Desktop(unittest.TestCase):
                 )
                 self.assertLessEqual(set(colours), {*keyed, EMPTY}, game)
 
-    def test_names_on_a_map_are_whole_legible_and_apart(self) -> None:
-        names = [f"{town} {number}" for number in range(6) for town in TOWNS]
-        roads = [
-            (name, names[(at + step) % 18]) for at, name in enumerate(names) for step in (1, 4)
-        ]
-        (self.folder / "roads.csv").write_text(
-            "from,to\n" + "".join(f"{a},{b}\n" for a, b in roads)
-        )
-        self.explore("voronoi:graph=roads.csv,rounds=1")
-        board, scale, texts = self.script(
-            "[all('#board')[0].getBoundingClientRect(), all('#board')[0].getScreenCTM().a, "
-            "all('#board .name').map((at) => [at.textContent, at.getBoundingClientRect()])]"
-        )
-        self.assertCountEqual([text for text, _ in texts], names)
-        self.assertGreaterEqual(7 * scale, 10.9)
-        for (one, a), (other, b) in itertools.combinations(texts, 2):
-            across = min(a["right"], b["right"]) - max(a["left"], b["left"])
-            down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
-            self.assertLess(min(across, down), 1, (one, other))
-        for text, box in texts:
-            self.assertTrue(board["left"] <= box["left"] and box["right"] <= board["right"], text)
-
     def test_the_command_to_copy_reaches_the_same_position(self) -> None:
         self.explore("tic-tac-toe", "--position", "----X---O X", "--moves", "a1")
         self.click("c1")
@@ -334,5 +207,5 @@ class Phone(Desktop):
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    Desktop.binary = program(sys.argv.pop(1))
+    Page.binary = program(sys.argv.pop(1))
     unittest.main()

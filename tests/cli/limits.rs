@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::harness::{Folder, words};
 
 /// A command line, and the field that shows a stopped answer, if it can have one without any time.
-const ENDLESS: [(&str, Option<&str>); 18] = [
+const ENDLESS: [(&str, Option<&str>); 22] = [
     ("check amazons --games 100000000", Some("/stopped")),
     ("solve hex:11x11", Some("/lower")),
     ("analyze othello:8x8", Some("/moves/0/lower")),
@@ -22,6 +22,10 @@ const ENDLESS: [(&str, Option<&str>); 18] = [
     ("selfplay hex:11x11 --playouts 50000000", None),
     ("measure tic-tac-toe pipe", None),
     ("learn chu --games 100000", None),
+    ("learn amazons --games 100000000000", None),
+    ("report amazons --effort 100000", None),
+    ("analyze amazons --estimate --solve-time 0", Some("/moves/0/lower")),
+    ("selfplay amazons --player effort=1000000", None),
     ("compare chu heian --games 1000000", None),
     ("run study.toml", Some("/unfinished")),
     ("explore connect-four:4x5 --max-positions 2000000", None),

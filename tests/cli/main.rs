@@ -1,6 +1,7 @@
 //! The binaries, run as a user runs them.
 
 mod drawing;
+mod estimates;
 mod exact;
 mod graphs;
 mod harness;

@@ -119,7 +119,7 @@ fn bad_requests_are_refused_by_their_cause() {
         ("selfplay hex:1x1 --moves a1", "over"),
         ("selfplay shogi --depth 99", "limit of 15"),
         ("selfplay shogi --challenger clever", "playouts=N"),
-        ("learn hex:3x3", "shogi family"),
+        ("learn hex:3x3 --recaptures", "shogi family"),
         ("learn heian --lambda 2", "lambda"),
         ("compare hex:3x3 --table out.xls", ".csv"),
         ("play hex:3x3 --as Y", "--as"),

@@ -13,7 +13,7 @@ const MEASURES: [(&str, f64, usize); 7] = [
     ("Draws, %", 100.0, 0),
     ("Plies", 1.0, 1),
     ("Legal moves", 1.0, 1),
-    ("Strongest against the next, %", 100.0, 0),
+    ("Wins against the next weaker, %", 100.0, 0),
     ("Drama, points", 100.0, 0),
     ("Left once decided, %", 100.0, 0),
 ];
@@ -55,8 +55,12 @@ pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
             let (low, high) = new.minus(old).interval?;
             let [old, new] = [old, new]
                 .map(|at| cell(&Reading { interval: None, ..at.clone() }, MEASURES[index]));
-            (low > 0.0 || high < 0.0)
-                .then(|| format!("{} from {old} to {new}", MEASURES[index].0.to_lowercase()))
+            (low > 0.0 || high < 0.0).then(|| {
+                let name = MEASURES[index].0.to_lowercase();
+                let (name, unit) = name.split_once(", ").unwrap_or((&name, ""));
+                let unit = if unit == "%" { unit } else { "" };
+                format!("{name} from {old}{unit} to {new}{unit}")
+            })
         };
         let changes: Vec<String> = (0..MEASURES.len()).filter_map(change).collect();
         let changes = if changes.is_empty() {
@@ -65,7 +69,7 @@ pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
             changes.join("; ")
         };
         blocks.push(Block::Finding(format!(
-            "Estimate: from {} to {}, {changes}.",
+            "Estimate, from {} to {}: {changes}.",
             first.game, report.game
         )));
         let are_pairs = [first, report].iter().all(|each| each.rules().players() == 2);

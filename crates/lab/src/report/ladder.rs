@@ -254,7 +254,7 @@ pub(super) fn skill(report: &GameReport, stem: &str) -> Vec<Block> {
         "First seat's wins, %",
         "Draws, %",
         "Plies",
-        "Against the one above, %",
+        "Against the next weaker, %",
         "Rating",
     ]);
     for rung in &report.ladder {
@@ -272,7 +272,7 @@ pub(super) fn skill(report: &GameReport, stem: &str) -> Vec<Block> {
         ]);
     }
     blocks.push(Block::Table(format!("{stem}ladder"), table));
-    blocks.push(Block::Note("Ratings are Elo's, added up from each player's match against the one in the row above. A match won outright gives only a lower bound. Games that were cut off count as draws.".into()));
+    blocks.push(Block::Note("Ratings are Elo's, added up from each player's match against the next weaker one. A match won outright gives only a lower bound. Games that were cut off count as draws.".into()));
     blocks
 }
 

@@ -60,7 +60,7 @@ pub(super) fn blocks(report: &GameReport, stem: &str) -> Vec<Block> {
         Some(least) => {
             let fairest = listed(&names(&|entry| entry.proven.value.map(i32::abs) == Some(least)));
             blocks.push(Block::Finding(format!(
-                "The fairest for the swap rule, with a margin of {least}: {fairest}."
+                "The fairest for the swap rule: {fairest}, with a margin of {least}."
             )));
         }
         None => blocks.extend(estimated(report, moves)),

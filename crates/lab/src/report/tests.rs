@@ -36,7 +36,7 @@ fn estimates_agree_with_the_exact_values_and_are_never_values() {
 #[test]
 fn it_says_what_a_change_did() {
     let reported = report(&["hex:3x3", "hex:3x3,swap"], Duration::from_secs(600));
-    assert!(says(&reported, "goes from 1 to -1") && says(&reported, "first seat's wins, % from"));
+    assert!(says(&reported, "goes from 1 to -1") && says(&reported, "first seat's wins from"));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! A graph in the explorer. It first fits the screen whole, with the names that have room, and each
-//! level of zoom spreads its places further until all have.
+//! level of zoom spreads its places further, until every name stands beside its place.
 
 use plyscope_core::view::View;
 use serde_json::{Value, json};
@@ -56,7 +56,8 @@ pub(super) fn levels(view: &View, geometry: &Geometry, largest: u32) -> Vec<Valu
             "names": labels.iter().map(name).collect::<Vec<_>>(),
             "unnamed": names.len() - labels.len(),
         }));
-        if labels.len() == names.len() && width >= roomy {
+        let are_beside = labels.iter().all(|label| label.leader.is_none());
+        if labels.len() == names.len() && are_beside && width >= roomy {
             break;
         }
         width *= ZOOM;
@@ -67,7 +68,8 @@ pub(super) fn levels(view: &View, geometry: &Geometry, largest: u32) -> Vec<Valu
 /// Whether the name can be taken for that of no other place.
 fn is_plain(map: &Map, label: &Label) -> bool {
     let mut others = map.discs.iter().enumerate().filter(|&(other, _)| other != label.index);
+    // A name at the end of a line is the more easily taken for a neighbour's.
+    let least_gap = if label.leader.is_some() { 2.0 * CONFUSING_GAP } else { CONFUSING_GAP };
     label.leader.is_none_or(|[a, b]| (a.0 - b.0).hypot(a.1 - b.1) <= LONGEST_LEADER)
-        && others
-            .all(|(_, &(centre, radius))| label.area.distance(centre) - radius >= CONFUSING_GAP)
+        && others.all(|(_, &(centre, radius))| label.area.distance(centre) - radius >= least_gap)
 }

@@ -143,7 +143,7 @@ impl TreeSearch {
     ) -> Result<Winners> {
         self.path.clear();
         self.trail.clear();
-        let (mut node, mut siblings) = (0, 0);
+        let (mut node, mut siblings, mut is_new) = (0, 0, false);
         let per_point = self.guide.per_point();
         let proof = loop {
             let is_due =
@@ -151,6 +151,7 @@ impl TreeSearch {
             let is_open = self.tree.0[node].proof.is_none() && self.tree.children(node).is_empty();
             if is_open && is_due && self.tree.0.len() < MAX_NODES {
                 self.expand(node, line, random, monitor)?;
+                is_new = true;
             }
             self.path.push(node);
             siblings = self.tree.children(node).len();
@@ -163,15 +164,9 @@ impl TreeSearch {
             line.push(self.tree.0[node].arrival);
         };
         self.nodes += self.trail.len() as u64;
+        let depth = self.trail.len();
         let winners = match proof {
-            Some(proof) => {
-                for (&ancestor, &(mover, _)) in self.path.iter().zip(&self.trail).rev() {
-                    if !self.tree.prove(ancestor, mover) {
-                        break;
-                    }
-                }
-                proof.winners
-            }
+            Some(proof) => proof.winners,
             None => {
                 let Self { trail, record, lists, nodes, .. } = self;
                 let lead = self.guide.sample(line);
@@ -182,9 +177,63 @@ impl TreeSearch {
                 winners
             }
         };
+        // A playout that won with its first move has proved the leaf.
+        let threat = match (&self.trail[depth..], proof) {
+            (&[(mover, win)], _) if line.winners() == Some(Winners::only(mover)) => {
+                Some((mover, win))
+            }
+            (_, Some(Proof { plies: 1, .. })) if is_new => {
+                self.tree.win_in_one(node, line.to_move())
+            }
+            _ => None,
+        };
+        if let Some(threat) = threat.filter(|_| depth > 0) {
+            line.rewind(self.root_ply + depth - 1);
+            self.refute_children(self.path[depth - 1], threat, line, monitor)?;
+        }
+        if proof.is_some() || threat.is_some() {
+            for (&ancestor, &(mover, _)) in self.path[..depth].iter().zip(&self.trail).rev() {
+                if !self.tree.prove(ancestor, mover) {
+                    break;
+                }
+            }
+        }
         line.rewind(self.root_ply);
         self.back_up(winners);
         Ok(winners)
+    }
+
+    /// Proves every child of the node after which a player still wins by this move. Against a real
+    /// threat that leaves only the defences, where each other move would take visits to refute.
+    fn refute_children(
+        &mut self,
+        node: usize,
+        (winner, threat): (Player, Move),
+        line: &mut dyn Cursor,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        let (ply, winners, replies) = (line.ply(), Winners::only(winner), &mut self.lists[0]);
+        for child in self.tree.children(node) {
+            let child = &mut self.tree.0[child];
+            if child.proof.is_some() {
+                continue;
+            }
+            self.nodes += 1;
+            if self.nodes.is_multiple_of(NODES_BETWEEN_CHECKS) {
+                monitor.check()?;
+            }
+            line.push(child.arrival);
+            replies.clear();
+            line.moves(replies);
+            if line.to_move() == winner
+                && replies.contains(&threat)
+                && line.winners_after(threat) == Some(winners)
+            {
+                child.proof = Some(Proof { winners, plies: 1 });
+            }
+            line.rewind(ply);
+        }
+        Ok(())
     }
 
     /// Goes back along the trail, so that each node meets only the moves that were played after it.

@@ -130,6 +130,13 @@ impl Tree {
         }
     }
 
+    /// The mover and a move by which it wins at once, if the node has one among its children.
+    pub(super) fn win_in_one(&self, node: usize, mover: Player) -> Option<(Player, Move)> {
+        let win = Some(Proof { winners: Winners::only(mover), plies: 0 });
+        let child = self.0[self.children(node)].iter().find(|child| child.proof == win)?;
+        Some((mover, child.arrival))
+    }
+
     /// Proves the node if a child wins for `mover`, or if all its children are proven.
     pub(super) fn prove(&mut self, node: usize, mover: Player) -> bool {
         let children = &self.0[self.children(node)];
