@@ -21,7 +21,10 @@ def gap(a: Box, b: Box) -> float:
 
 def distance(box: Box, disc: Box) -> float:
     x, y = disc["x"] + disc["width"] / 2, disc["y"] + disc["height"] / 2
-    across, down = max(box["left"] - x, x - box["right"], 0), max(box["top"] - y, y - box["bottom"], 0)
+    across, down = (
+        max(box["left"] - x, x - box["right"], 0),
+        max(box["top"] - y, y - box["bottom"], 0),
+    )
     return math.hypot(across, down) - disc["width"] / 2
 
 
@@ -56,7 +59,9 @@ class Tests(Page):
     def test_names_on_a_map_are_whole_legible_and_apart(self) -> None:
         names = [f"{town} {number}" for number in range(6) for town in TOWNS]
         roads = [
-            f"{name},{names[(at + step) % 18]}\n" for at, name in enumerate(names) for step in (1, 4)
+            f"{name},{names[(at + step) % 18]}\n"
+            for at, name in enumerate(names)
+            for step in (1, 4)
         ]
         (self.folder / "roads.csv").write_text("from,to\n" + "".join(roads))
         self.explore("voronoi:graph=roads.csv,rounds=1")

@@ -6,13 +6,16 @@ from page import Page
 from selenium.webdriver.common.by import By
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "rules"
-SHUFFLE = "a3-b3 c1-b1 b3-a3 b1-c1".split()
+SHUFFLE = ["a3-b3", "c1-b1", "b3-a3", "b1-c1"]
 
 
 class Tests(Page):
     def radius(self, name: str, part: str) -> float:
         shape = self.place(name).find_element(By.CSS_SELECTOR, part)
-        return float(shape.get_attribute("r") or 0) + float(shape.get_attribute("stroke-width") or 0) / 2
+        return (
+            float(shape.get_attribute("r") or 0)
+            + float(shape.get_attribute("stroke-width") or 0) / 2
+        )
 
     def test_stones_on_a_graph_leave_its_colours_and_marks_in_view(self) -> None:
         self.explore("three-mens-morris", "--moves", "b2 a1 c2 a2 a3 c1")

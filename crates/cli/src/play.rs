@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// The seats that you play: letters such as X or XO, first (sente), second (gote), all or none
     #[arg(long = "as", value_name = "SEATS", default_value = "X")]
     seats: String,
-    /// The computer: random, depth=N, playouts=N or perfect [default: playouts=5000, or depth=3 in
+    /// The computer: effort=N, random, depth=N, playouts=N or perfect [default: effort=2500, or guarded:depth=3 in
     /// the shogi family]
     #[arg(long, value_name = "PLAYER")]
     opponent: Option<Strategy>,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::target::shown;
 use crate::{Lab, Learn, Target, until_stopped};
 
-const GAMES: u64 = 20_000;
+const GAMES: u64 = 100_000;
 const LAMBDA: f64 = 0.7;
 /// The match is between quick players, so that it takes less time than the learning.
 const MATCH_EFFORT: u32 = EFFORT / 5;

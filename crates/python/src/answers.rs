@@ -18,7 +18,6 @@ pub(crate) fn for_python(answer: Answer, request: &Request) -> Result<(String, V
         (Answer::Drawn(drawn), _) => json!({"figure": drawn.figure.to_json()}),
         (Answer::Explorer(explorer), _) => json!({"page": explorer.page}),
         (Answer::Reported(report), _) => json!({"page": report.document.html(false)}),
-        (Answer::Evaluation(learnt), _) => json!({"text": learnt.evaluation.to_text()}),
         (Answer::Learnt(learnt), _) => json!({"figure": learnt.figure().to_json()}),
         (Answer::Comparison(found), Request::Compare(request)) => json!({
             "table": table_text(&found.by_measure(&request.style)?),

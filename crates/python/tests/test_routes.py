@@ -58,6 +58,7 @@ ENDLESS = {
     "perft": (["amazons", 6], {}),
     "playouts": (["chu"], {"games": 10**12}),
     "prove": (["hex:11x11", "proof"], {}),
+    "report": (["amazons"], {"effort": 100_000}),
     "reproduce": ([], {"profile": "full", "out": "results"}),
     "selfplay": (["hex:11x11"], {"player": "playouts=50000000"}),
     "solve": (["hex:11x11"], {}),

@@ -102,7 +102,7 @@ pub struct Grade {
 pub struct Learn {
     /// The game, such as hex:7x7 or chu:rules=2
     pub game: Source,
-    /// Games to learn from (by default 20000, or 500 in each run for piece values)
+    /// Games to learn from (by default 100000, or 500 in each run for piece values)
     #[arg(long, value_name = "N")]
     pub games: Option<u64>,
     /// For piece values: independent runs, whose mean is the result and whose spread is its uncertainty

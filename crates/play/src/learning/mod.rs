@@ -5,7 +5,6 @@ mod network;
 mod tests;
 mod training;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -38,7 +37,7 @@ struct Stored {
     game: String,
     games: u64,
     outputs: Vec<Vec<f32>>,
-    inputs: BTreeMap<usize, Vec<f32>>,
+    inputs: Vec<(usize, Vec<f32>)>,
 }
 
 impl From<Evaluation> for Stored {

@@ -13,7 +13,7 @@ fn learn<G: Game>(game: &G, games: u64) -> Evaluation {
 #[test]
 fn it_learns_which_openings_win() {
     let game = Hex::<u64>::new(3, 3).unwrap();
-    let evaluation = learn(&game, 4000);
+    let evaluation = learn(&game, 12_000);
     for opening in game.legal_moves(&game.start()) {
         let line = cursor(&game, game.start(), &[opening]);
         let share = evaluation.share(&*line, Player::FIRST, &mut Vec::new());
@@ -35,7 +35,7 @@ fn threads_change_nothing_and_the_file_reads_back() {
     for (old, new, cause) in [
         ("\"version\":1", "\"version\":2", "version 1, not 2"),
         ("\"outputs\":[[", "\"outputs\":[[1,", "64 weights"),
-        ("\"8191\"", "\"9000\"", "too great"),
+        ("[8191,", "[9000,", "too great"),
         ("{", "", "not an evaluation"),
     ] {
         let refusal = Evaluation::parse(&text.replace(old, new)).unwrap_err().to_string();

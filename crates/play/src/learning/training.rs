@@ -19,8 +19,8 @@ const MOST_MOVES: usize = 128;
 /// A game that lasts this long is judged by the running score, or drawn.
 const MAX_PLIES: usize = 400;
 /// The first rate of learning. It falls with the square root of the games, from about this many.
-const RATE: f32 = 0.02;
-const SETTLING_GAMES: f32 = 5000.0;
+const RATE: f32 = 0.05;
+const SETTLING_GAMES: f32 = 20_000.0;
 
 /// How to learn an [`Evaluation`]. The result does not depend on the number of threads.
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,7 @@ from plyscope._errors import (
     PlyscopeWarning,
     StoppedError,
 )
+from plyscope._estimating import Report, report
 from plyscope._games import Checked, Family, check, games, open
 from plyscope._graphs import from_networkx
 from plyscope._jobs import Job, JobStatus
@@ -88,6 +89,7 @@ __all__ = [
     "PlyscopeWarning",
     "Position",
     "Progress",
+    "Report",
     "Reproduction",
     "Rules",
     "SelfPlay",
@@ -121,6 +123,7 @@ __all__ = [
     "perft",
     "playouts",
     "prove",
+    "report",
     "reproduce",
     "selfplay",
     "solve",

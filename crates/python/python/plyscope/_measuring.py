@@ -109,9 +109,10 @@ def selfplay(
 ) -> SelfPlay:
     """Let computer players meet, and measure their games.
 
-    A player is `"random"`, `"depth=N"`, `"playouts=N"`, `"perfect"`, a `ShogiPlayer`, or a function
-    from a `Position` to a move. By default it is `"playouts=200"`, or `"depth=1"` in the shogi
-    family. The `challenger` takes each seat in turn. A game that lasts `max_plies` is a draw.
+    A player is a name such as `"effort=N"`, `"random"`, `"depth=N"`, `"playouts=N"` or `"perfect"`,
+    a `ShogiPlayer`, or a function from a `Position` to a move. By default it is `"effort=100"`, or
+    `"guarded:depth=1"` in the shogi family. The `challenger` takes each seat in turn. A game that
+    lasts `max_plies` is a draw.
 
     `out` is a folder for the games, from which the same call resumes. A run with a player or rules
     in Python is refused there the second time, as their code may have changed.
@@ -224,35 +225,41 @@ def compare(
 
 @dataclass(frozen=True, kw_only=True)
 class Learnt(Answer):
-    """What the pieces of a shogi variant are worth. Its table has a row a piece."""
+    """An evaluation, or what the pieces of a shogi variant are worth, with a row a piece."""
 
     game: str
-    pieces: list[dict[str, Any]] = field(repr=False)
+    file: str | None
+    games: int | None = field(repr=False)
+    """The games that an evaluation was learnt from."""
+    pieces: list[dict[str, Any]] | None = field(repr=False)
     match_score: float | None
-    """The learnt values' share of the wins against the fixed ones."""
+    """The share of the wins with what was learnt, against the same player without."""
     match_score_interval: Interval
-    figure: Figure = field(repr=False)
-    """The learning curves."""
+    figure: Figure | None = field(repr=False)
+    """The learning curves of the pieces."""
 
     def _rows(self) -> list[Json]:
-        return self.pieces
+        return super()._rows() if self.pieces is None else self.pieces
 
 
 def learn(
     game: AnyGame,
     /,
     *,
-    games: int = LEARN["games"],
+    games: int | None = None,
     runs: int = LEARN["runs"],
     seed: int = LEARN["seed"],
-    lambda_: float = LEARN["lambda"],
+    lambda_: float | None = None,
     depth: int = LEARN["depth"],
     recaptures: bool = False,
     match_games: int = LEARN["match_games"],
     out: File | None = None,
     **options: Unpack[Options],
 ) -> Learnt:
-    """Learn the piece values of a shogi variant. `out` is a file for `ShogiPlayer.values`."""
+    """Learn an evaluation of a game, or the piece values of a shogi variant.
+
+    `out` is a file for the player `"evaluation=FILE"`, or for `ShogiPlayer.values`.
+    """
     fields: Json = {
         "game": _games.open(game),
         "games": games,
@@ -266,11 +273,12 @@ def learn(
         "recaptures": recaptures,
         "match_games": match_games,
     }
-    return ask(
-        {"learn": fields},
-        options,
-        lambda found: Learnt._of(found, figure=Figure(found.pop("figure"))),
-    )
+
+    def convert(found: Json) -> Learnt:
+        figure = found.pop("figure", None)
+        return Learnt._of(found, figure=Figure(figure) if figure else None)
+
+    return ask({"learn": fields}, options, convert)
 
 
 @dataclass(frozen=True, kw_only=True)

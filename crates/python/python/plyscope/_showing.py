@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from plyscope._answer import Answer
+from plyscope._estimating import estimating
 from plyscope._games import Moves, Start, setup
 from plyscope._report import Figure
-from plyscope._work import File, Json, Options, ask, usual
+from plyscope._work import File, Json, Options, Time, ask, usual
 
 EXPLORE = usual("explore")
 
@@ -20,14 +21,21 @@ def draw(
     moves: Moves | None = None,
     values: bool = True,
     play_out: bool = False,
+    estimate: bool = False,
+    solve_time: Time | None = None,
+    games: int | None = None,
+    player: str | None = None,
+    seed: int | None = None,
     **options: Unpack[Options],
 ) -> Figure:
     """Draw a position with the values of its moves, or with `play_out` the end of best play.
 
-    A move that is not solved within `timeout` is drawn with its bounds.
+    A move that is not solved within `timeout` is drawn with its bounds. `estimate` and the options
+    after it are those of `analyze`.
     """
     solve = {"setup": setup(game, position, moves)}
-    fields = {"solve": solve, "values": values, "play_out": play_out}
+    how = estimating(estimate, solve_time, games, player, seed)
+    fields = {"solve": solve, "values": values, "play_out": play_out, "estimating": how}
     return ask({"draw": fields}, options, lambda json: Figure(json["figure"]))
 
 

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from plyscope import _games, _native
 from plyscope._answer import Answer, rows_html, scalars
 from plyscope._errors import InputError
+from plyscope._estimating import estimating
 from plyscope._games import AnyGame, Moves, Start, setup
 from plyscope._native import Game, Position
 from plyscope._work import File, Json, Options, Time, ask, check_options, warn
@@ -20,6 +21,8 @@ class MoveValue(Answer):
     value: int | None
     lower: int
     upper: int
+    estimate: dict[str, Any] | None = field(repr=False)
+    """If it has no value and one was asked for: its `chance`, `interval` and `games`."""
     distance: int | None = field(repr=False)
     """In a game that can repeat: the plies to the end, if the move wins or loses."""
     payoffs: list[int] | None = field(repr=False)
@@ -45,6 +48,8 @@ class Valuation(Answer):
     """Whether the game is over, so that the value is its score."""
     moves: list[MoveValue] | None = field(repr=False)
     """From `analyze`: every legal move."""
+    estimated_by: str | None = field(repr=False)
+    """The player whose games gave the moves' estimates."""
     distance: int | None = field(repr=False)
     """In a game that can repeat: the plies to the end, unless it is a draw."""
     line: list[str] | None = field(repr=False)
@@ -110,10 +115,24 @@ def analyze(
     *,
     position: str | None = None,
     moves: Moves | None = None,
+    estimate: bool = False,
+    solve_time: Time | None = None,
+    games: int | None = None,
+    player: str | None = None,
+    seed: int | None = None,
     **options: Unpack[Options],
 ) -> Valuation:
-    """As `solve`, with the exact value of every legal move."""
-    return valuate("analyze", {"setup": setup(game, position, moves)}, options)
+    """As `solve`, with the exact value of every legal move.
+
+    With `estimate`, a move that is not solved within `solve_time` gets its share of the wins in
+    so many `games` by `player`.
+    """
+    fields: Json = {"setup": setup(game, position, moves)}
+    how = estimating(estimate, solve_time, games, player, seed)
+    if not estimate:
+        return valuate("analyze", fields, options)
+    request = {"estimate": [fields, how]}
+    return ask(request, options, lambda json: valuation(fields["setup"]["game"], json))
 
 
 class Solver:
