@@ -1,8 +1,7 @@
 """Estimates, reports and learnt evaluations."""
 
-import pytest
-
 import plyscope
+import pytest
 
 
 def test_an_estimate_is_never_a_value():
