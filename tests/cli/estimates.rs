@@ -62,7 +62,7 @@ fn a_rules_files_names_stay_text() {
     let ending = r#""=1+1,\"<i>\u001b[31m" = "win if line(mine, 3)""#;
     folder.write(
         "odd.toml",
-        &format!("format = 1\ninherits = 'connect-four'\n[end]\nline = ''\n{ending}"),
+        format!("format = 1\ninherits = 'connect-four'\n[end]\nline = ''\n{ending}"),
     );
     let printed = folder.text(&words("selfplay odd.toml --games 2 --player random --out run"));
     let rows = folder.read("run/games.csv");

@@ -118,8 +118,8 @@ fn a_checkpoint_of_another_run_is_refused_and_kept() {
     let opened = Settings { opening: "left".into(), ..settings(Strategy::Random) };
     assert!(refusal(opened).contains("starting position"));
     assert_eq!(fs::read_to_string(&path).unwrap(), text);
-    fs::write(&path, text.replace("\"version\":2", "\"version\":3")).unwrap();
-    assert!(refusal(settings(Strategy::Random)).contains("version 3"));
+    fs::write(&path, text.replace("\"version\":", "\"version\":9")).unwrap();
+    assert!(refusal(settings(Strategy::Random)).contains("version 9"));
     fs::write(&path, "my notes").unwrap();
     assert!(refusal(settings(Strategy::Random)).contains("not a checkpoint"));
 }
