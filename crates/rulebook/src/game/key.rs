@@ -12,15 +12,21 @@ use super::{Position, Rulebook};
 use crate::program::Word;
 
 /// Writes bits to a list of words, and counts those that it has no room for.
-struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     words: &'a mut [u64],
     length: usize,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// The words are zeros.
+    #[inline(always)]
+    pub(crate) fn new(words: &'a mut [u64]) -> Self {
+        Self { words, length: 0 }
+    }
+
     /// `value` has no bit from `bits` on.
     #[inline(always)]
-    fn push(&mut self, value: u64, bits: usize) {
+    pub(crate) fn push(&mut self, value: u64, bits: usize) {
         let shifted = u128::from(value) << (self.length % 64);
         for (offset, part) in [shifted as u64, (shifted >> 64) as u64].into_iter().enumerate() {
             if let Some(word) = self.words.get_mut(self.length / 64 + offset) {
@@ -31,7 +37,7 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn push_set<B: Word>(&mut self, set: B, bits: usize) {
+    pub(crate) fn push_set<B: Word>(&mut self, set: B, bits: usize) {
         for index in 0..B::CAPACITY / 64 {
             self.push(set.word(index), bits.saturating_sub(64 * index).min(64));
         }
@@ -49,7 +55,7 @@ impl<B: Word> Rulebook<B> {
     #[inline(always)]
     pub(super) fn write(&self, position: &Position<B>, words: &mut [u64]) -> bool {
         let (room, bits) = (64 * words.len(), self.0.model.board.names.len());
-        let mut writer = Writer { words, length: 0 };
+        let mut writer = Writer::new(words);
         writer.push(u64::from(position.to_move.0) | u64::from(position.extra_turn) << 1, 2);
         for index in 0..self.0.counters {
             writer.push(u16::from_le_bytes(position.counters.map(|own| own[index])).into(), 16);

@@ -1,6 +1,6 @@
 //! Compiled rules as a [`Game`].
 
-mod key;
+pub(crate) mod key;
 mod limits;
 mod moves;
 mod notation;

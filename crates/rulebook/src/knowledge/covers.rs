@@ -2,6 +2,7 @@
 //! normal form. That fits `line` and `shape`, a goal such as `mine & row(1)`, and any union,
 //! intersection or step of those.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use plyscope_core::bits::{Bits, Wide};
@@ -12,15 +13,15 @@ use crate::model::terms::{Id, Op, Term};
 
 /// No condition is written as more sets than this.
 const MAX_SETS: usize = 4096;
-/// Nor does one intersection join more pairs of them, in all its cells.
-const MAX_PAIRS: usize = 1 << 15;
+/// The limit on all the sets that are written on the way, each list counted with its comparisons.
+const MAX_WORK: usize = 1 << 21;
 
 /// For each cell, the sets that put it into a term.
 type Covers = Rc<[Rc<[Wide]>]>;
 
 /// The sets of which the player to move, or else the other, holds one exactly if `test` holds.
 pub(super) fn covers(model: &Model, test: Id, theirs: bool) -> Option<Vec<Wide>> {
-    let mut writer = Writer { model, theirs, known: FxHashMap::default() };
+    let mut writer = Writer { model, theirs, known: FxHashMap::default(), work: Cell::new(0) };
     Some(writer.truth(test)?.to_vec())
 }
 
@@ -45,31 +46,22 @@ pub(super) fn minimal(mut sets: Vec<Wide>) -> Vec<Wide> {
     kept
 }
 
-fn bounded(sets: Vec<Wide>) -> Option<Rc<[Wide]>> {
-    (sets.len() <= MAX_SETS).then(|| minimal(sets).into())
-}
-
-fn product(sets: &[Wide], others: &[Wide]) -> Option<Rc<[Wide]>> {
-    let unions = sets.iter().flat_map(|&set| others.iter().map(move |&other| set | other));
-    bounded(unions.take(MAX_SETS + 1).collect())
-}
-
 struct Writer<'a> {
     model: &'a Model,
     theirs: bool,
     known: FxHashMap<Id, Covers>,
+    work: Cell<usize>,
 }
 
 impl Writer<'_> {
-    fn is_stones(&self, id: Id) -> bool {
-        let slots = &self.model.position.slots;
-        let (own, other) = (slots[usize::from(self.theirs)], slots[usize::from(!self.theirs)]);
-        match self.model.parsed.names.neutral.is_empty() {
-            true => id == own,
-            false => {
-                matches!(*self.model.terms.term(id), Term::Apply(Op::Without, [a, b, _]) if (a, b) == (own, other))
-            }
-        }
+    fn bounded(&self, sets: Vec<Wide>) -> Option<Rc<[Wide]>> {
+        self.work.set(self.work.get() + sets.len() * (1 + sets.len() / 32));
+        (sets.len() <= MAX_SETS && self.work.get() <= MAX_WORK).then(|| minimal(sets).into())
+    }
+
+    fn product(&self, sets: &[Wide], others: &[Wide]) -> Option<Rc<[Wide]>> {
+        let unions = sets.iter().flat_map(|&set| others.iter().map(move |&other| set | other));
+        self.bounded(unions.take(MAX_SETS + 1).collect())
     }
 
     fn by_cell(&self, sets: impl Fn(usize) -> Option<Rc<[Wide]>>) -> Option<Covers> {
@@ -85,7 +77,8 @@ impl Writer<'_> {
         let is_any = |id| matches!(terms.term(id), Term::Apply(Op::Any, _));
         match *terms.term(id) {
             Term::Apply(Op::Or, [a, b, _]) if is_any(a) || is_any(b) => {
-                bounded([self.truth(a)?, self.truth(b)?].concat())
+                let both = [self.truth(a)?, self.truth(b)?].concat();
+                self.bounded(both)
             }
             _ => Some(self.term(id)?[self.model.board.cells.cells().next()?].clone()),
         }
@@ -98,18 +91,16 @@ impl Writer<'_> {
         let always_if = |holds: bool| Some(Rc::from_iter(holds.then_some(Wide::EMPTY)));
         let terms = &self.model.terms;
         let covers = match terms.term(id) {
-            _ if self.is_stones(id) => self.by_cell(|cell| Some([Wide::bit(cell)].into()))?,
+            _ if self.model.is_stones(id, self.theirs) => {
+                self.by_cell(|cell| Some([Wide::bit(cell)].into()))?
+            }
             Term::Set(cells) => self.by_cell(|cell| always_if(cells.has(cell)))?,
             Term::Apply(op, [a, b, _]) => {
                 let (first, second) = (self.term(*a)?, self.term(*b)?);
                 match op {
-                    Op::And => {
-                        let pairs = (0..first.len()).map(|at| first[at].len() * second[at].len());
-                        (pairs.sum::<usize>() <= MAX_PAIRS).then_some(())?;
-                        self.by_cell(|cell| product(&first[cell], &second[cell]))?
-                    }
+                    Op::And => self.by_cell(|cell| self.product(&first[cell], &second[cell]))?,
                     Op::Or => {
-                        self.by_cell(|cell| bounded([&*first[cell], &second[cell]].concat()))?
+                        self.by_cell(|cell| self.bounded([&*first[cell], &second[cell]].concat()))?
                     }
                     Op::Without => {
                         let dropped = terms.fixed_set(*b)?;
@@ -120,7 +111,7 @@ impl Writer<'_> {
                         let mut all = first.concat();
                         all.sort();
                         all.dedup();
-                        let all = bounded(all)?;
+                        let all = self.bounded(all)?;
                         self.by_cell(|_| Some(all.clone()))?
                     }
                     Op::Step(ways) => {
@@ -128,18 +119,18 @@ impl Writer<'_> {
                         for &(from, to) in ways.iter().flat_map(|way| way.0.iter()) {
                             reached[to].extend(&*first[from]);
                         }
-                        reached.into_iter().map(bounded).collect::<Option<_>>()?
+                        reached.into_iter().map(|sets| self.bounded(sets)).collect::<Option<_>>()?
                     }
                     Op::Match(sets) => {
                         let mut matched = vec![Vec::new(); first.len()];
                         for set in sets.iter() {
                             let whole =
                                 set.cells().try_fold(Rc::from([Wide::EMPTY]), |all, cell| {
-                                    product(&all, &first[cell])
+                                    self.product(&all, &first[cell])
                                 })?;
                             set.cells().for_each(|cell| matched[cell].extend(&*whole));
                         }
-                        matched.into_iter().map(bounded).collect::<Option<_>>()?
+                        matched.into_iter().map(|sets| self.bounded(sets)).collect::<Option<_>>()?
                     }
                     _ => return None,
                 }

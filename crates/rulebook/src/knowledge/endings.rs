@@ -4,8 +4,12 @@
 use plyscope_core::Score;
 use plyscope_core::bits::Wide;
 
+use super::Proved;
+use super::clock::{Reading, Unreached};
 use super::covers::{covers, imply};
 use super::ground::{Ground, GroundMove};
+use crate::model::Model;
+use crate::model::substitution::Substitution;
 use crate::model::terms::{Id, NONE, Terms};
 
 #[derive(Clone, Debug)]
@@ -30,11 +34,13 @@ pub(super) struct Endings {
 
 impl Endings {
     /// What it leaves out changes no value from a position where no needed ending holds for either
-    /// player.
+    /// player, and that the ground's clock lasts from. If stones are only `placed`, that has the
+    /// clock and the plies at the start.
     pub(super) fn find(
         ground: &mut Ground<'_>,
         terms: &mut Terms,
         moves: Option<&[Vec<GroundMove>; 2]>,
+        placed: Option<(Reading, usize)>,
         sign: Score,
     ) -> Self {
         let model = ground.model;
@@ -52,17 +58,32 @@ impl Endings {
         let no_move = model.sides.each_ref().map(|side| fixed(side.no_move));
         let mut endings = Self { needed, no_move, left_out: Vec::new() };
         endings.leave_out(|endings, side, at| endings.implied(ground, terms, side, at));
+        if let Some((reading, plies)) = placed {
+            endings
+                .leave_out(|endings, side, at| endings.unreached(ground, reading, plies, side, at));
+        }
         if let Some(moves) = moves {
             endings.leave_out(|endings, side, at| endings.as_no_move(ground, moves, side, at));
             if moves.iter().flatten().all(|found| found.changed == found.owned | found.emptied) {
                 endings.leave_out(|endings, side, at| endings.never_first(ground, side, at));
             }
         }
+        if placed.is_some() {
+            endings.leave_out(|endings, side, at| endings.mirrored(model, terms, side, at));
+        }
         let Self { needed, left_out, .. } = &mut endings;
         left_out.retain(|(name, _)| needed.iter().flatten().all(|ending| ending.name != *name));
         left_out.sort();
         left_out.dedup_by(|a, b| a.0 == b.0);
         endings
+    }
+
+    /// Each player's score when it has no move, if those are from -1 to 1.
+    pub(super) fn plain_no_move(&self) -> Proved<[Score; 2]> {
+        match self.no_move {
+            [Some(first @ -1..=1), Some(second @ -1..=1)] => Ok([first, second]),
+            _ => Err("`no-move` is no plain win, draw or loss".into()),
+        }
     }
 
     fn leave_out(&mut self, mut reason: impl FnMut(&Self, usize, usize) -> Option<String>) {
@@ -106,6 +127,49 @@ impl Endings {
         Some(format!("`{}` holds whenever it does", other.name))
     }
 
+    /// Whether the ending and all after it score what the next player's `no-move` does.
+    fn scores_as_no_move(&self, side: usize, at: usize) -> bool {
+        let scores = self.needed[side][at].score.zip(self.no_move[1 - side]);
+        scores.is_some_and(|(score, no_move)| score == -no_move)
+            && self.alike_until(side, at) == self.needed[side].len()
+    }
+
+    fn unreached(
+        &self,
+        ground: &mut Ground<'_>,
+        reading: Reading,
+        plies: usize,
+        side: usize,
+        at: usize,
+    ) -> Option<String> {
+        let test = self.needed[side][at].test;
+        reading.holds(ground.model, test)?;
+        let mut clock = ground.clock.clone();
+        clock.unreached[side]
+            .push(Unreached { test, may_come_last: self.scores_as_no_move(side, at) });
+        clock.lasts(ground.model, reading, plies).then(|| {
+            ground.clock = clock;
+            "the board fills up first".into()
+        })
+    }
+
+    /// As [`never_first`](Self::never_first), for any test of the other player's stones, which a
+    /// placement leaves as they are.
+    fn mirrored(&self, model: &Model, terms: &mut Terms, side: usize, at: usize) -> Option<String> {
+        let test = self.needed[side][at].test;
+        let [mine, theirs] = [false, true].map(|theirs| model.position.pieces(terms, theirs));
+        let others = model.position.slots.into_iter().filter(|&slot| slot != theirs);
+        let mut reads_others = false;
+        terms.visit(&[test], |id| {
+            reads_others |= id != NONE && others.clone().any(|slot| slot == id);
+        });
+        (!reads_others).then_some(())?;
+        let image = Substitution::new([(theirs, mine)]).image(terms, test);
+        let sooner =
+            self.needed[1 - side].iter().find(|other| terms.is_within(image, other.test))?;
+        Some(format!("`{}` has ended the game a move sooner", sooner.name))
+    }
+
     fn as_no_move(
         &self,
         ground: &mut Ground<'_>,
@@ -113,11 +177,9 @@ impl Endings {
         side: usize,
         at: usize,
     ) -> Option<String> {
-        let ending = &self.needed[side][at];
-        let is_same = -ending.score? == self.no_move[1 - side]?
-            && self.alike_until(side, at) == self.needed[side].len()
+        let is_same = self.scores_as_no_move(side, at)
             && !ground.model.forced_pass
-            && ground.leaves_no_move(ending.test, &moves[1 - side]);
+            && ground.leaves_no_move(self.needed[side][at].test, &moves[1 - side]);
         is_same.then(|| "`no-move` then gives the same score".into())
     }
 

@@ -6,7 +6,8 @@ use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::{Bounds, Engine, Resources};
 use rustc_hash::FxHashMap;
 
-use super::general::General;
+use super::clock::Reading;
+use super::general::{FITTED, General};
 use super::properties::{Properties, Search};
 use super::{Stones, move_name};
 use crate::program::Word;
@@ -22,15 +23,20 @@ impl Properties {
         Ok(Some(match self.search() {
             Search::Tiles(tiles) => Box::new(AlphaBeta::new(tiles.clone(), memory)?),
             Search::Lines(placement, lines) => lines.engine(placement, maps, memory)?,
+            Search::Zones(placement, goals) => goals.engine(placement.cells(), memory)?,
             Search::Race(race) => Box::new(AlphaBeta::new(race.clone(), memory)?),
             Search::General => return Ok(None),
         }))
     }
 
     /// False for a typed position that play could not reach, and that the proofs do not cover.
-    pub(super) fn admit(&self, stones: &Stones) -> bool {
-        self.lines.as_ref().ok().is_none_or(|lines| lines.admits(stones))
-            && self.placement.as_ref().ok().is_none_or(|placement| placement.admits(stones))
+    fn admit(&self, stones: &Stones) -> bool {
+        match self.search() {
+            Search::Lines(placement, lines) => placement.admits(stones) && lines.admits(stones),
+            Search::Zones(_, goals) => goals.admits(stones),
+            Search::Race(_) => self.lines.as_ref().is_ok_and(|lines| lines.admits(stones)),
+            Search::Tiles(_) | Search::General => true,
+        }
     }
 }
 
@@ -48,7 +54,7 @@ impl<B: Word> Rulebook<B> {
         let special =
             self.properties().engine(&self.0.model.symmetries, resources.memory - spare)?;
         let memory = if special.is_some() { spare } else { resources.memory };
-        let general = AlphaBeta::new(General::new(self), memory)?;
+        let general = AlphaBeta::new(General::new(self, FITTED), memory)?;
         Ok(Box::new(Derived { game: self.clone(), special, general }))
     }
 }
@@ -64,7 +70,11 @@ impl<B: Word> Derived<B> {
     fn admitted(&self, position: &Position<B>) -> Option<(&dyn Engine<Stones>, Stones)> {
         let special = self.special.as_deref()?;
         let stones = self.game.stones(position);
-        self.game.properties().admit(&stones).then_some((special, stones))
+        let properties = self.game.properties();
+        let counters =
+            Reading { counters: position.counters, totals: None, player: position.to_move };
+        (properties.admit(&stones) && properties.lasts(&self.game.0.model, &stones, counters))
+            .then_some((special, stones))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Writes out moves and conditions as Boolean functions of the cells. A property is then proved of
 //! what the rules do, however they were written.
 //!
-//! Only the first two planes are known here, which say whose piece is where. Kinds, marks and
-//! counters may stand beside them, as long as what is written out does not read them.
+//! Only the first two planes are known here, which say whose piece is where. Kinds and marks may
+//! stand beside them, as long as what is written out does not read them. Counters are the `clock`'s.
 
 use std::rc::Rc;
 
@@ -11,6 +11,7 @@ use plyscope_core::bits::{Bits, Wide};
 use rustc_hash::FxHashMap;
 
 use super::Proved;
+use super::clock::{Assumed, Clock, Reading};
 use crate::model::Model;
 use crate::model::flow::{Flow, Leaf};
 use crate::model::logic::{Formula, Logic};
@@ -42,6 +43,10 @@ pub(super) struct Ground<'a> {
     work: usize,
     /// The rule that is being written out.
     rule: usize,
+    /// The counters at the start, as the player sees them whose moves are being written out.
+    start: Reading,
+    /// The tests of counters that were taken to keep their results.
+    pub(super) clock: Clock,
 }
 
 impl<'a> Ground<'a> {
@@ -55,7 +60,16 @@ impl<'a> Ground<'a> {
             planes[1][cell] = logic.unknown(room.unwrap_or(Formula::TRUE));
         }
         let planes = planes.map(Into::into);
-        Self { model, logic, planes, known: FxHashMap::default(), work: 0, rule: 0 }
+        Self {
+            model,
+            logic,
+            planes,
+            known: FxHashMap::default(),
+            work: 0,
+            rule: 0,
+            start: Reading::at_start(model),
+            clock: Clock::default(),
+        }
     }
 
     pub(super) fn rule_name(&self, found: &GroundMove) -> &'a str {
@@ -94,6 +108,16 @@ impl<'a> Ground<'a> {
         Some(self.set(test)?[self.model.board.cells.cells().next()?])
     }
 
+    /// The first result of a test that reads only counters, which the clock must then keep.
+    fn assumed(&mut self, test: Id) -> Option<Formula> {
+        let holds = self.start.holds(self.model, test)?;
+        let assumed = &mut self.clock.assumed[self.start.player.index()];
+        if assumed.iter().all(|known| known.test != test) {
+            assumed.push(Assumed { test, holds, rule: self.rule });
+        }
+        Some(if holds { Formula::TRUE } else { Formula::FALSE })
+    }
+
     /// Whether `conclusion` is seen to hold wherever `premise` does.
     pub(super) fn implies(&mut self, premise: Id, conclusion: Id) -> bool {
         let both = self.holds(premise).zip(self.holds(conclusion));
@@ -117,6 +141,9 @@ impl<'a> Ground<'a> {
 
     pub(super) fn moves(&mut self, player: Player) -> Proved<Vec<GroundMove>> {
         let mut moves = Vec::new();
+        if self.start.player != player {
+            self.start = self.start.turned();
+        }
         match self.gather(&self.model.sides[player.index()].moves, Formula::TRUE, &mut moves) {
             Some(()) => Ok(moves),
             None => Err(format!("`{}` is no such move", self.model.parsed.moves[self.rule].name)),
@@ -140,7 +167,7 @@ impl<'a> Ground<'a> {
                 flows.iter().try_for_each(|flow| self.gather(flow, condition, moves))?
             }
             Flow::Require(test, then) => {
-                let holds = self.holds(*test)?;
+                let holds = self.assumed(*test).or_else(|| self.holds(*test))?;
                 let condition = self.logic.and(condition, holds)?;
                 self.gather(then, condition, moves)?;
             }
@@ -155,7 +182,10 @@ impl<'a> Ground<'a> {
                     self.gather(then, condition, moves)?;
                 }
             }
-            Flow::Done(leaf) if !leaf.again => moves.push(self.effect(condition, leaf)?),
+            Flow::Done(leaf) if !leaf.again => {
+                self.clock.note(self.start.player, leaf);
+                moves.push(self.effect(condition, leaf)?);
+            }
             _ => return None,
         }
         Some(())

@@ -4,6 +4,7 @@
 //! `ground` and `covers` write rules out in forms that can be reasoned about. `properties` proves
 //! what it can, and `engine` chooses a search by that: `general` fits all rules.
 
+mod clock;
 mod covers;
 mod endings;
 mod engine;
@@ -15,11 +16,14 @@ mod placement;
 mod properties;
 mod race;
 mod tiles;
+mod zones;
 
 use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::cpu::{Avx2, Cpu};
-use plyscope_core::{Move, Player, Random};
+use plyscope_core::{Game, Move, Player, Random, Score};
 
+#[cfg(test)]
+pub(crate) use self::general::{General, Tuning};
 pub use self::lines::lines_engine;
 pub(crate) use self::properties::Properties;
 use crate::program::Word;
@@ -53,6 +57,13 @@ fn move_of(changed: u64) -> Move {
     move_name(changed.trailing_zeros() as usize, (changed | 1).ilog2() as usize)
 }
 
+/// The score of the player to move if the `plies` that are left are played, given each player's
+/// score when it has no move.
+fn when_full(no_move: [Score; 2], to_move: Player, plies: usize) -> i8 {
+    let score = no_move[(to_move.index() + plies) % 2] as i8;
+    if plies.is_multiple_of(2) { score } else { -score }
+}
+
 #[inline(always)]
 fn accelerated<R>(cpu: Option<Avx2>, work: impl FnOnce() -> R) -> R {
     match cpu {
@@ -63,7 +74,9 @@ fn accelerated<R>(cpu: Option<Avx2>, work: impl FnOnce() -> R) -> R {
 
 impl<B: Word> Rulebook<B> {
     fn properties(&self) -> &Properties {
-        self.0.properties.get_or_init(|| Properties::find(&self.0.model, self.0.sign))
+        self.0.properties.get_or_init(|| {
+            Properties::find(&self.0.model, &self.stones(&self.start()), self.0.sign)
+        })
     }
 
     /// Which properties hold, a sentence each.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use plyscope_core::bits::{Bits, Wide};
 
+use super::clock::Reading;
 use super::ground::{Ground, GroundMove};
 use super::{Proved, Stones};
 use crate::model::logic::Formula;
@@ -64,6 +65,12 @@ impl Placement {
 
     pub(super) fn cells(&self) -> Wide {
         Wide::from_cells(self.stacks.iter().flatten().copied())
+    }
+
+    /// The clock of a position with these `counters`, and the plies until the board is full.
+    pub(super) fn clock(&self, stones: &Stones, counters: Reading) -> (Reading, usize) {
+        let totals = [stones.mine, stones.theirs, stones.empty].map(|set| set.count() as i32);
+        (Reading { totals: Some(totals), ..counters }, (stones.empty & self.cells()).count())
     }
 
     /// Where stones fall: whether each is in a stack, and none above an empty cell.

@@ -3,20 +3,26 @@
 use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::{Player, Score};
 
-use super::Proved;
+use super::clock::{Clock, Reading};
 use super::endings::Endings;
+use super::general::{Owners, Reduction};
 use super::ground::Ground;
 use super::lines::{Lines, Stacks};
 use super::placement::Placement;
 use super::race::Race;
 use super::tiles::Tiles;
+use super::zones::Goals;
+use super::{Proved, Stones};
 use crate::model::Model;
 
 #[derive(Debug)]
 pub(crate) struct Properties {
+    pub(super) clock: Clock,
     pub(super) endings: Endings,
     pub(super) placement: Proved<Placement>,
     pub(super) lines: Proved<Lines>,
+    pub(super) goals: Proved<Goals>,
+    pub(super) reduction: Reduction,
     pub(super) tiles: Proved<Tiles>,
     pub(super) race: Proved<Race>,
     /// Plays random games, if nothing but stones changes in them.
@@ -28,6 +34,7 @@ pub(crate) struct Properties {
 pub(super) enum Search<'a> {
     Tiles(&'a Tiles),
     Lines(&'a Placement, &'a Lines),
+    Zones(&'a Placement, &'a Goals),
     Race(&'a Race),
     General,
 }
@@ -38,6 +45,7 @@ impl Search<'_> {
             Self::Tiles(_) => "laying tiles",
             Self::Lines(placement, _) if placement.is_free() => "lines placed freely",
             Self::Lines(..) => "lines in stacks",
+            Self::Zones(..) => "proof zones",
             Self::Race(_) => "races to a goal",
             Self::General => "immediate wins, and learns an order of moves",
         }
@@ -46,31 +54,63 @@ impl Search<'_> {
 
 impl Properties {
     /// `sign` is -1 in misère play, and otherwise 1.
-    pub(super) fn find(model: &Model, sign: Score) -> Self {
+    pub(super) fn find(model: &Model, start: &Stones, sign: Score) -> Self {
         let mut terms = model.terms.clone();
         let ground = &mut Ground::new(model);
         let moves = (ground.moves(Player::FIRST))
             .and_then(|first| Ok([first, ground.moves(Player::SECOND)?]));
         let moves = || moves.as_ref().map_err(String::clone);
-        let endings = Endings::find(ground, &mut terms, moves().ok(), sign);
+        let placement = moves().and_then(|moves| Placement::find(ground, moves));
+        let counters = Reading::at_start(model);
+        let placed = placement.as_ref().ok().map(|placement| placement.clock(start, counters));
+        let endings = Endings::find(ground, &mut terms, moves().ok(), placed, sign);
         let lines = Lines::find(&endings);
         let mut properties = Self {
-            placement: moves().and_then(|moves| Placement::find(ground, moves)),
+            placement,
             tiles: moves().and_then(|moves| Tiles::find(ground, moves, &endings)),
             race: moves().and_then(|moves| Race::find(ground, moves, &lines)),
+            goals: Goals::find(model, &endings),
+            reduction: Reduction::find(model, &mut terms),
             lines,
             endings,
+            clock: ground.clock.clone(),
             stacks: None,
         };
+        if let Some(assumed) = properties.clock.assumed.iter().flatten().next()
+            && !properties.lasts(model, start, counters)
+        {
+            let reason =
+                format!("`{}` depends on a counter", model.parsed.moves[assumed.rule].name);
+            properties.placement = properties.placement.and(Err(reason.clone()));
+            properties.tiles = properties.tiles.and(Err(reason.clone()));
+            properties.race = properties.race.and(Err(reason));
+            // What was proved of the endings rested on those moves.
+            properties.endings = Endings::find(ground, &mut terms, None, None, sign);
+            properties.lines = Lines::find(&properties.endings);
+            properties.goals = Goals::find(model, &properties.endings);
+        }
         let names = &model.parsed.names;
         if let Some((placement, lines)) = properties.placed_lines()
             && !placement.is_free()
+            && !properties.clock.is_needed()
             && lines.bits(placement).max(model.board.names.len()) <= u64::CAPACITY
             && (names.planes(), names.counters.len(), names.neutral.len()) == (2, 0, 0)
         {
             properties.stacks = Some(Stacks::new(lines, placement, &[]));
         }
         properties
+    }
+
+    /// Whether the clock is sure to last from a position with these `counters` to the end.
+    pub(super) fn lasts(&self, model: &Model, stones: &Stones, counters: Reading) -> bool {
+        let longest = match (&self.placement, &self.tiles, &self.race) {
+            (Ok(placement), ..) => Some(placement.clock(stones, counters)),
+            (_, Ok(_), _) => Some((counters, stones.empty.count() + 1)),
+            (.., Ok(race)) => race.most_plies(stones).map(|plies| (counters, plies)),
+            _ => None,
+        };
+        !self.clock.is_needed()
+            || longest.is_some_and(|(reading, plies)| self.clock.lasts(model, reading, plies))
     }
 
     /// Both, if they hold and their search has room for the board.
@@ -86,6 +126,11 @@ impl Properties {
             Search::Tiles(tiles)
         } else if let Some((placement, lines)) = self.placed_lines() {
             Search::Lines(placement, lines)
+        } else if let (Ok(placement), Ok(goals)) = (&self.placement, &self.goals)
+            && placement.is_free()
+            && goals.bits() <= Wide::CAPACITY
+        {
+            Search::Zones(placement, goals)
         } else if let Ok(race) = &self.race {
             Search::Race(race)
         } else {
@@ -113,8 +158,19 @@ impl Properties {
             line("Every ending is to hold some fixed cells", &self.lines, |lines| {
                 if lines.only_win() { ", which wins" } else { ", which may lose" }
             }),
+            line("Every ending is a win that no further stone undoes", &self.goals, |_| ""),
+            line("A key can leave out who owns which piece", &self.reduction.owners, |owners| {
+                match owners {
+                    Owners::Nothing => "",
+                    Owners::Totals => ", but for how many each has",
+                    Owners::Banked(_) => ", and the score so far",
+                }
+            }),
         ];
-        let search = format!("The search knows of {}", self.search().subject());
-        left_out.chain(properties).chain([search]).collect()
+        let points = self.reduction.points.iter();
+        let points =
+            points.map(|points| line("A key can leave out a counter of points", points, |_| ""));
+        let search = format!("A search of whole positions knows of {}", self.search().subject());
+        left_out.chain(properties).chain(points).chain([search]).collect()
     }
 }

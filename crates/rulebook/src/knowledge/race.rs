@@ -144,6 +144,16 @@ impl Race {
         Ok(Self { sides, symmetries, cpu: Avx2::detect() })
     }
 
+    /// A bound on the plies that are left, if each player's steps all lead one way along the bits.
+    pub(super) fn most_plies(&self, stones: &Stones) -> Option<usize> {
+        let moves_of_a_piece = |runner: &Runner| {
+            let (least, most) = (runner.steps.first()?.by, runner.steps.last()?.by);
+            (least.signum() == most.signum()).then(|| 63 / least.abs().min(most.abs()) as usize)
+        };
+        let moves = moves_of_a_piece(&self.sides[0])?.max(moves_of_a_piece(&self.sides[1])?);
+        Some(2 * moves * stones.mine.count().min(stones.theirs.count()) + 2)
+    }
+
     #[inline(always)]
     fn runners(&self, stones: &Node) -> (&Runner, &Runner) {
         (&self.sides[stones.to_move.index() & 1], &self.sides[!stones.to_move.index() & 1])

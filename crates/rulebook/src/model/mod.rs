@@ -9,6 +9,7 @@ pub(crate) mod logic;
 mod progress;
 mod script;
 pub(crate) mod state;
+pub(crate) mod substitution;
 pub(crate) mod symmetry;
 pub(crate) mod terms;
 
@@ -23,7 +24,7 @@ use self::progress::Passage;
 use self::script::Runner;
 use self::state::{SLOTS, State, counter_slot};
 use self::symmetry::Map;
-use self::terms::{Id, NONE, ROOT, Terms};
+use self::terms::{Id, NONE, Op, ROOT, Term, Terms};
 use crate::board::Board;
 use crate::fault::{Checked, Fault};
 use crate::read::Parsed;
@@ -110,6 +111,16 @@ impl Model {
             least_pieces: finite.unwrap_or(0),
             symmetries,
         })
+    }
+
+    /// Whether a term is the pieces of the player to move, or else of the other.
+    pub(crate) fn is_stones(&self, id: Id, theirs: bool) -> bool {
+        let [player, other] =
+            [theirs, !theirs].map(|plane| self.position.slots[usize::from(plane)]);
+        match self.parsed.names.neutral.is_empty() {
+            true => id == player,
+            false => *self.terms.term(id) == Term::Apply(Op::Without, [player, other, NONE]),
+        }
     }
 }
 

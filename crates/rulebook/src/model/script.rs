@@ -6,7 +6,7 @@ use super::expression::{Evaluator, Value, Variables};
 use super::flow::{Flow, Leaf};
 use super::progress::{Passage, Progress, Vertex};
 use super::state::{EXTRA_TURN, SLOTS, State, counter_slot};
-use super::terms::{BOARD, Id, NONE, Op, ROOT, Sort, Term};
+use super::terms::{BOARD, Id, NONE, ROOT, Sort, Term};
 use crate::fault::{Checked, Fault, refuse};
 use crate::read::Declared;
 use crate::read::syntax::{Action, Block, Expression, Statement, assigned};
@@ -245,12 +245,7 @@ impl<'a> Runner<'a> {
                     refuse!("`{counter}` is not in [counters]")
                 };
                 path.state.slots[counter_slot(index, self.evaluator.is_theirs(owner)?)] = value;
-                let terms = &mut self.evaluator.terms;
-                let (least, greatest) = (terms.number(0), terms.number(u8::MAX.into()));
-                let (below, above) =
-                    (terms.binary(Op::Less, value, least), terms.binary(Op::Less, greatest, value));
-                let outside = terms.or(below, above);
-                match terms.not(outside) {
+                match self.evaluator.terms.fits_counter(value) {
                     NONE if self.is_setup => refuse!("a counter holds 0 to {}", u8::MAX),
                     fits => self.given(fits, path, rest),
                 }

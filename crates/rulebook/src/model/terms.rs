@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use plyscope_core::bits::{Bits, Wide};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::{Formula, Logic};
 use crate::board::Directions;
@@ -170,6 +170,21 @@ impl Terms {
         })
     }
 
+    /// Visits each of the `roots` and all the terms that they are made of, once.
+    pub(crate) fn visit(&self, roots: &[Id], mut visit: impl FnMut(Id)) {
+        let (mut open, mut seen) = (roots.to_vec(), FxHashSet::default());
+        while let Some(id) = open.pop() {
+            if seen.insert(id) {
+                visit(id);
+                match self.term(id) {
+                    Term::Apply(_, operands) => open.extend(operands),
+                    Term::Pick { among, .. } => open.push(*among),
+                    _ => {}
+                }
+            }
+        }
+    }
+
     /// Whether every cell of `part` is sure to be in `whole`.
     pub(crate) fn is_within(&mut self, part: Id, whole: Id) -> bool {
         let (part, whole) = (self.facts(part).formula, self.facts(whole).formula);
@@ -202,6 +217,15 @@ impl Terms {
 
     pub(crate) fn any(&mut self, a: Id) -> Id {
         self.binary(Op::Any, a, NONE)
+    }
+
+    /// The truth that a number is from 0 to 255.
+    pub(crate) fn fits_counter(&mut self, number: Id) -> Id {
+        let [least, greatest] = [0, u8::MAX.into()].map(|limit| self.number(limit));
+        let below = self.binary(Op::Less, number, least);
+        let above = self.binary(Op::Less, greatest, number);
+        let outside = self.or(below, above);
+        self.not(outside)
     }
 
     pub(crate) fn step(&mut self, from: Id, ways: Directions) -> Id {

@@ -38,6 +38,7 @@ use self::code::Routine;
 pub(crate) use self::kernels::fold;
 use self::lower::Shape;
 pub use self::machine::Frames;
+pub(crate) use self::machine::Machine;
 use self::plan::Plans;
 #[allow(unused_imports)] // Until the search's knowledge asks.
 pub(crate) use self::query::Query;

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use plyscope_core::{Game, Monitor, Random};
-use plyscope_solvers::{Resources, Solver};
+use plyscope_solvers::{Resources, Solver, minimax};
 
 use super::forms::Dice;
 use super::properties::{assert_knowledge_is_sound, near_end, seeds};
-use super::{any_width, compile, narrow};
+use super::{any_width, compile, narrow, open};
+use crate::knowledge::{General, Tuning};
 use crate::{Rulebook, Word};
+use plyscope_solvers::alpha_beta::AlphaBeta;
 
 /// What `check` says of the search.
 pub(super) fn search<B: Word>(game: &Rulebook<B>) -> String {
@@ -103,6 +105,207 @@ fn placement_and_lines_agree_with_minimax() {
     assert!(found("a move sooner") > 0 && found("the same score") > 0);
 }
 
+impl Dice {
+    fn goal_endings(&mut self) -> String {
+        let mut endings = format!("no-move = '{}'\n", self.one_of(&["draw", "lose", "win"]));
+        for index in 0..self.among(1..=2) {
+            let test = self.one_of(&[
+                "connects(mine, edge(by_side(up, left)), edge(by_side(down, right)))",
+                "connects(mine, edge(by_side(up, left)), edge(by_side(down, right)))",
+                "connects(mine, edge(by_side(up, left)), edge(by_side(down, right)))",
+                "connects(mine, edge(up), edge(down))",
+                "connects(mine, edge(up), edge(down)) and player == 1",
+                "connects(mine, edge(up), edge(left), row(rows) | column(columns))",
+                "flood(edge(up), mine, orthogonal) & edge(down)",
+                "flood(edge(left), mine, right | down) & edge(right)",
+                "not flood(edge(up), ~mine) & edge(down)",
+                "line(mine, 4)",
+                "connects(theirs, edge(up), edge(down))",
+                "flood(edge(up), mine) & edge(down) - step(mine, left)",
+                "flood(edge(up), occupied) & edge(down) & mine",
+            ]);
+            endings += &format!("e{index} = 'win if {test}'\n");
+        }
+        format!("[end]\n{endings}")
+    }
+
+    /// Moves that may or may not depend on the owners, with scores that may or may not be banked.
+    fn scoring(&mut self) -> String {
+        let effect = self.one_of(&[
+            "put(mine, x)",
+            "put(wall, x); c = empty - step(empty, orthogonal); put(mine, c); if c { again }",
+            "put(wall, x); c = empty & row(rows) - step(empty, down); put(theirs, c)",
+            "put(mine, x); pick y in step(x, orthogonal) & empty; put(theirs, y)",
+            "put(mine, x | step(x, right) & empty); if not extra_turn { again }",
+            "put(wall, x); put(mine, step(x, down) & empty); require count(mine) < 4",
+            "put(mine, x); last = x",
+            "put(mine, x - last); put(wall, x & last); last = step(x, left)",
+            "put(wall, x); my.points += count(step(x, adjacent) & empty)",
+            "c = x | step(x, right) & empty; put(wall, c); my.points += count(c & row(rows))",
+            "c = x | step(x, up) & empty; put(mine, c); their.points += count(c); if c - x { again }",
+            "put(wall, x); my.points += count(x & row(rows)); require my.points < 3",
+            "put(mine, x | step(x, right))",
+            "put(mine, x); flip(step(x, up))",
+            "put(mine, x); require not step(x, up) & theirs",
+        ]);
+        let score = self.one_of(&[
+            "count(mine) - count(theirs)",
+            "count(mine) - count(theirs)",
+            "2 * (count(theirs) - count(mine)) + by_side(1, 0)",
+            "count(mine) - count(theirs) + my.points - their.points",
+            "my.points - their.points",
+            "my.points - their.points",
+            "my.points",
+            "sign(count(mine) - count(theirs))",
+            "count(mine)",
+            "count(mine & row(rows)) - count(theirs)",
+            "0 - 1",
+        ]);
+        let end = self.one_of(&[
+            "",
+            "",
+            "score count(mine) - count(theirs) if line(occupied, 4)",
+            "win if line(occupied, 4)",
+            "win if count(mine) > 4",
+        ]);
+        let size = self.one_of(&["3x3", "3x4", "2x5", "9x9"]);
+        format!(
+            "format = 1\n[board]\ngrid = 'squares'\nsize = '{size}'\n\
+             cells = 'cells(row > rows - 3 and column > columns - 4)'\n[pieces]\nwall = '@'\n\
+             [marks]\nlast = 'none'\n[counters]\npoints = 0\n\
+             [moves]\nplay = 'pick x in empty; {effect}'\n[end]\nno-move = 'score {score}'\nearly = '{end}'"
+        )
+    }
+}
+
+#[test]
+fn proof_zones_agree_with_minimax() {
+    let found = assert_sound(seeds(60).map(|seed| {
+        let mut dice = Dice(Random::new(seed));
+        let moves = "[moves]\nplace = 'pick x in empty; put(mine, x)'\n";
+        let moves = if seed % 8 == 0 { dice.placing() } else { moves.into() };
+        (seed, dice.small_board() + &moves + &dice.goal_endings())
+    }));
+    assert!(found("proof zones") >= 15 && found("may be undone") > 0, "{}", found("proof zones"));
+}
+
+/// These boards are too large for minimax, and large enough for long pairings.
+#[test]
+fn proof_zones_agree_with_the_general_search() {
+    let monitor = Monitor::default();
+    for spec in ["hex 4x4", "hex 5x5", "y 6", "hex 3x6"] {
+        let game = narrow(open(spec));
+        let zones =
+            Solver::with_engine(&game, game.engine(&Resources::new(1 << 22)).unwrap()).unwrap();
+        let general = AlphaBeta::new(General::new(&game, Tuning::FIRST), 1 << 24).unwrap();
+        let general = Solver::with_engine(&game, Box::new(general)).unwrap();
+        for seed in seeds(10) {
+            let plies = game.legal_moves(&game.start()).len() - 13;
+            let position = game.playout(&game.start(), plies, &mut Random::new(seed)).0;
+            let moves = |solver: &Solver<_>| solver.analyze(&position, &monitor).unwrap();
+            assert_eq!(moves(&zones), moves(&general), "{:?}", game.position_text(&position));
+        }
+    }
+}
+
+#[test]
+fn reduced_keys_agree_with_minimax() {
+    let found = assert_sound(seeds(200).map(|seed| (seed, Dice(Random::new(seed)).scoring())));
+    for words in ["the score so far", "how many each has", "depends on them", "points: yes"] {
+        assert!(found(words) >= 5, "{words}: {}", found(words));
+    }
+}
+
+#[test]
+fn points_near_their_limit_still_stop_moves() {
+    let text = "format = 1\n[board]\ngrid = 'squares'\nsize = '2x3'\nsetup = 'put(seed, board)'\n\
+        [pieces]\nseed = '*'\n[counters]\npoints = 0\n[moves]\n\
+        take = 'pick x in seed; c = x | step(x, right) & seed; remove(c); my.points += count(c)'\n\
+        [end]\nno-move = 'score my.points - their.points'";
+    let game = narrow(compile(text, false).unwrap());
+    assert!(game.findings().iter().any(|line| line.ends_with("points: yes")));
+    let engine = || game.engine(&Resources::new(1 << 20)).unwrap();
+    let solver = Solver::with_engine(&game, engine()).unwrap();
+    for points in ["0/0", "254/250", "252/253", "250/254", "255/0"] {
+        let root = game.parse_position(&format!("****** X points={points}")).unwrap();
+        assert_eq!(solver.value(&root, &Monitor::default()).unwrap(), minimax(&game, &root));
+    }
+}
+
+/// Hands and limits that last just long enough, and that just do not.
+#[test]
+fn clocks_agree_with_minimax() {
+    let found = assert_sound(seeds(120).map(|seed| {
+        let mut dice = Dice(Random::new(seed));
+        let (setup, play, end) = match dice.among(0..=5) {
+            0 => (
+                "",
+                "pick x in empty; pick y in step(x, down | right) & empty; put(mine, x | y)",
+                "",
+            ),
+            1 => (
+                "put(first, row(1)); put(second, row(3))",
+                "pick w in mine; pick x in step(w, forward | forward_diagonal) - mine; move(w, x)",
+                "win if mine & edge(forward)",
+            ),
+            2 | 3 => {
+                ("", "pick x in empty - step(empty, up); put(mine, x)", "win if line(mine, 3)")
+            }
+            _ => ("", "pick x in empty; put(mine, x)", "lose if line(mine, 3)"),
+        };
+        let tick = dice.one_of(&[
+            "my.hand -= 1",
+            "my.hand -= 1",
+            "their.hand -= 1",
+            "my.hand += 1",
+            "if my.hand > 0 { my.hand -= 1 } else { remove(theirs & x); require x & none }",
+            "if x & a1 { my.hand -= 2 }",
+            "",
+        ]);
+        let hand = dice.one_of(&["2", "4", "5", "by_side(5, 4)", "by_side(4, 5)", "60", "60"]);
+        let limit = dice.one_of(&[
+            "",
+            "",
+            "draw if my.hand == 0",
+            "lose if their.hand + my.hand == 0",
+            "win if count(mine) > 4",
+            "win if count(mine) > 5",
+            "lose if count(empty) < 1",
+        ]);
+        let no_move =
+            dice.one_of(if end.contains("line") { &["draw", "draw", "win"] } else { &["lose"] });
+        let pass = dice.one_of(&["", "", "require my.hand == 0; my.passes -= 1"]);
+        let text = format!(
+            "format = 1\n[board]\ngrid = 'squares'\nsize = '3x3'\nsetup = '{setup}'\n\
+             [counters]\nhand = '{hand}'\npasses = 1\n\
+             [moves]\nplay = '{play}; {tick}'\nwait = '{pass}'\n\
+             [end]\ngoal = '{end}'\nlimit = '{limit}'\nno-move = '{no_move}'"
+        );
+        (seed, text)
+    }));
+    for words in ["on a counter", "fills up first", "lines in stacks", "races to", "laying tiles"] {
+        assert!(found(words) > 0, "{words}");
+    }
+}
+
+#[test]
+fn a_typed_position_whose_hand_runs_out_has_its_true_value() {
+    let text = "format = 1\ninherits = 'mnk.toml'\n[counters]\nhand = 5\n\
+        [moves]\nplace = 'my.hand -= 1; pick x in empty; put(mine, x)'";
+    let game = narrow(compile(text, false).unwrap());
+    assert!(search(&game).contains("lines"));
+    let waiting =
+        format!("{text}\nwait = 'require my.hand == 0; their.hand -= 1'\n[end]\nno-move = 'lose'");
+    let waiting = narrow(compile(&waiting.replace("hand = 5", "hand = 6"), false).unwrap());
+    assert!(search(&waiting).contains("lines"));
+    let root = waiting.parse_position("XOXXOOOX- X hand=2/0").unwrap();
+    assert_knowledge_is_sound(&waiting, &root, "a move that a full board lets in");
+    for hands in ["4/3", "1/3", "2/1", "3/0"] {
+        let root = game.parse_position(&format!("XO------- X hand={hands}")).unwrap();
+        assert_knowledge_is_sound(&game, &root, hands);
+    }
+}
+
 /// Tall stacks beside short ones take more bits than their board.
 #[test]
 fn stacks_agree_with_minimax_on_wide_words() {
@@ -119,7 +322,7 @@ fn stacks_agree_with_minimax_on_wide_words() {
 }
 
 #[test]
-fn an_ending_that_changes_no_value_costs_no_node() {
+fn a_rule_that_changes_no_value_costs_no_node() {
     let nodes = |base: &str, size: &str, ending: &str| {
         let text =
             format!("format = 1\ninherits = '{base}'\n[board]\nsize = '{size}'\n[end]\n{ending}");
@@ -134,6 +337,22 @@ fn an_ending_that_changes_no_value_costs_no_node() {
         ("connect-four", "4x5", "longer = 'win if line(mine, 5)'"),
         ("connect-four", "4x5", "late = 'lose if line(theirs, 4)'"),
         ("connect-four", "4x5", "full = 'draw if not empty'"),
+        ("connect-four", "4x5", "many = 'win if count(mine) > 10'"),
+        (
+            "connect-four",
+            "4x5",
+            "[counters]\nhand = 10\n[moves]\ndrop = 'my.hand -= 1; pick x in empty - step(empty, up); put(mine, x)'",
+        ),
+        (
+            "hex.toml",
+            "4x4",
+            "late = 'lose if connects(theirs, edge(by_side(left, up)), edge(by_side(right, down)))'",
+        ),
+        (
+            "breakthrough",
+            "5x3",
+            "[counters]\nmade = 0\n[moves]\nadvance = 'pick a in mine; pick b in step(a, forward) & empty | step(a, forward_diagonal) - mine; move(a, b); my.made += 1'",
+        ),
         ("breakthrough", "5x3", "wipe-out = 'win if not theirs'"),
         ("domineering", "5x5", "full = 'win if count(empty) < 2'"),
     ] {

@@ -3,6 +3,7 @@
 mod composed;
 mod composer;
 mod faults;
+mod fitting;
 mod forms;
 mod games;
 mod native;

@@ -92,6 +92,19 @@ pub trait Knowledge: Send + Sync + 'static {
     ) {
     }
 
+    /// Hears of every child that was searched: whether its move reached `threshold`, and in how many
+    /// `nodes`.
+    #[inline(always)]
+    fn learn(
+        &self,
+        _memory: &mut Self::Memory,
+        _child: &Child<Self::Node>,
+        _threshold: Score,
+        _reached: bool,
+        _nodes: u64,
+    ) {
+    }
+
     /// Whether to try every child's bounds and table entry before searching any.
     #[inline(always)]
     fn probes_children(&self, _node: &Self::Node) -> bool {

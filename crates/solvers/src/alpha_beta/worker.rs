@@ -266,14 +266,12 @@ impl<'a, K: Knowledge> Worker<'a, K> {
     ) -> Option<Score> {
         let nodes_before = self.nodes;
         let bound = child.value(self.descend(&child.node, child.threshold(threshold), branch)?);
+        let (knowledge, memory) = (&self.search.knowledge, &mut self.local.memory);
+        let nodes = self.nodes - nodes_before;
         if bound >= threshold {
-            self.search.knowledge.reward(
-                &mut self.local.memory,
-                node,
-                child,
-                self.nodes - nodes_before,
-            );
+            knowledge.reward(memory, node, child, nodes);
         }
+        knowledge.learn(memory, child, threshold, bound >= threshold, nodes);
         Some(bound)
     }
 

@@ -17,7 +17,7 @@ use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
 use super::Lines;
-use crate::knowledge::{Stones, accelerated};
+use crate::knowledge::{Stones, accelerated, when_full};
 use crate::model::symmetry::Map;
 use crate::program::Word;
 
@@ -44,7 +44,7 @@ struct Line<B> {
 }
 
 pub(super) struct Free<B> {
-    rules: Lines,
+    no_move: [Score; 2],
     playable: Wide,
     /// Each player's, in the order of their families.
     lines: [Vec<Line<B>>; 2],
@@ -131,7 +131,7 @@ impl<B: Word> Free<B> {
             BitMap::new(&images.collect::<Vec<_>>())
         };
         Self {
-            rules: rules.clone(),
+            no_move: rules.no_move,
             playable,
             lines,
             only_win: rules.only_win(),
@@ -206,7 +206,7 @@ impl<B: Word> Knowledge for Free<B> {
             spare: B::EMPTY,
             safe: B::EMPTY,
             side: side as u8,
-            when_full: self.rules.when_full(stones.to_move, empty.count()),
+            when_full: when_full(self.no_move, stones.to_move, empty.count()),
             lower: -1,
             upper: 1,
         };

@@ -9,7 +9,7 @@ mod shapes;
 mod stacks;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::{Player, Result, Score};
+use plyscope_core::{Result, Score};
 use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::{Engine, Resources};
 
@@ -74,12 +74,7 @@ impl Lines {
                 }
             }
         }
-        match endings.no_move {
-            [Some(first @ -1..=1), Some(second @ -1..=1)] => {
-                Ok(Self { sides, no_move: [first, second] })
-            }
-            _ => Err("`no-move` is no plain win, draw or loss".into()),
-        }
+        Ok(Self { sides, no_move: endings.plain_no_move()? })
     }
 
     /// Whether neither player has a line.
@@ -98,12 +93,6 @@ impl Lines {
     /// Whether a value does not depend on which player it is that moves.
     fn is_fair(&self) -> bool {
         self.sides[0] == self.sides[1] && self.no_move[0] == self.no_move[1]
-    }
-
-    /// The score of the player to move if nobody makes a line in the `plies` that are left.
-    fn when_full(&self, to_move: Player, plies: usize) -> i8 {
-        let score = self.no_move[(to_move.index() + plies) % 2] as i8;
-        if plies.is_multiple_of(2) { score } else { -score }
     }
 
     /// The bits that the search needs for a board.

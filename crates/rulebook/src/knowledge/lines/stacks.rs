@@ -22,7 +22,7 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 use super::shapes::Shapes;
 use super::{Family, Lines};
 use crate::knowledge::placement::Placement;
-use crate::knowledge::{Stones, accelerated};
+use crate::knowledge::{Stones, accelerated, when_full};
 use crate::model::symmetry::Map;
 use crate::program::Word;
 
@@ -122,7 +122,7 @@ impl<B: Word> Side<B> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stacks<B> {
-    rules: Lines,
+    no_move: [Score; 2],
     sides: [Side<B>; 2],
     height: usize,
     board: B,
@@ -175,7 +175,7 @@ impl<B: Borrowing> Stacks<B> {
         let image =
             |map: &Map| BitMap::new(&cells.iter().map(|&cell| bits[map[cell]]).collect::<Vec<_>>());
         Self {
-            rules: rules.clone(),
+            no_move: rules.no_move,
             sides: rules.sides.each_ref().map(|families| Side::new(families, &placed)),
             height,
             board,
@@ -308,7 +308,7 @@ impl<B: Borrowing> Knowledge for Stacks<B> {
             my_threats: self.sides[side].threats(mine, empty),
             their_threats: self.sides[1 - side].threats(theirs, empty),
             side: side as u8,
-            when_full: self.rules.when_full(stones.to_move, empty.count()),
+            when_full: when_full(self.no_move, stones.to_move, empty.count()),
         };
         (node, 0)
     }
