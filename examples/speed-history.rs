@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 row,
                 day,
                 Some(if (speed - 1.0).abs() < NOISE { 0.0 } else { speed.log2() }),
-                &format!("{speed:.2}×"),
+                format!("{speed:.2}×"),
             );
         }
     }

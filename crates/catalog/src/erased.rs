@@ -133,4 +133,14 @@ impl<P: Any> Engine<AnyPosition> for ErasedEngine<P> {
     ) -> Result<Vec<Move>> {
         self.0.candidates(position.get(), value, monitor)
     }
+
+    fn wins_within(
+        &self,
+        position: &AnyPosition,
+        mover_wins: bool,
+        plies: u32,
+        monitor: &Monitor,
+    ) -> Option<Result<bool>> {
+        self.0.wins_within(position.get(), mover_wins, plies, monitor)
+    }
 }

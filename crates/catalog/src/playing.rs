@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use plyscope_core::{Error, Game, Line, Monitor, Move, Result};
 use plyscope_play::{Agent, Cursor, Decision, Players, SelfPlay, Settings, Strategy, Turn};
-use plyscope_solvers::{Resources, Solver};
+use plyscope_solvers::{Distances, Resources, Solver};
 use rand::seq::SliceRandom;
 
-use crate::{AnyGame, AnyPosition};
+use crate::{AnyGame, AnyPosition, FirstMove};
+
+/// The positions that the perfect player may search for a shortest win, where its engine cannot.
+const DISTANCE_BUDGET: u64 = 20_000;
+/// Those positions take no more than this.
+const DISTANCE_BYTES: usize = 16 << 20;
 
 impl AnyGame {
     /// The game's own players. [`Strategy::Perfect`] is not among them.
@@ -28,7 +33,10 @@ impl AnyGame {
             return Ok(players);
         }
         let needs_max_n = self.players() > 2 && self.has_values();
-        let solver = (!needs_max_n).then(|| self.solver(root, resources, monitor)).transpose()?;
+        // The other half is for distances.
+        let mut half = resources.clone();
+        half.memory /= if self.can_repeat() { 1 } else { 2 };
+        let solver = (!needs_max_n).then(|| self.solver(root, &half, monitor)).transpose()?;
         let (game, resources) = (self.clone(), resources.clone());
         let perfect = Perfect { game, solver: solver.map(Arc::new), resources };
         Ok(players.with(move |strategy| {
@@ -88,7 +96,7 @@ impl AnyGame {
     }
 }
 
-/// Draws fairly among the optimal moves. All its games share one solver.
+/// Draws fairly among the shortest wins, the longest losses or the draws. All its games share one solver.
 #[derive(Clone)]
 struct Perfect {
     game: AnyGame,
@@ -115,12 +123,26 @@ impl Agent for Perfect {
             return choice(moves.into_iter().find(is_best).unwrap_or(found.line[0]));
         };
         if game.can_repeat() {
-            // Keeping the value is not enough where a winner could go round in circles.
-            let mut best = game.tablebase(&position, &self.resources, monitor)?.moves(&position)?;
-            best.truncate(best.partition_point(|(_, own)| *own == best[0].1));
-            moves.retain(|legal| best.iter().any(|(own, _)| own == legal));
+            let mut start = line.fork();
+            start.rewind(0);
+            let mut history = Line::new(game.position_of(&*start));
+            line.played().iter().for_each(|&legal| history.push(game, legal));
+            let mut best = game.onward(&history, &self.resources, monitor)?.first_moves()?;
+            let worth = |found: &FirstMove| (found.bounds, found.distance);
+            best.truncate(best.partition_point(|found| worth(found) == worth(&best[0])));
+            moves.retain(|&legal| best.iter().any(|found| found.legal == legal));
+            return choice(moves[0]);
         }
-        let value = solver.value(&position, monitor)?;
+        let mut search =
+            Distances::new(solver, DISTANCE_BYTES, monitor).with_budget(DISTANCE_BUDGET);
+        let value = search.value(&position)?;
+        if value != 0 {
+            let distance = search.distance(&position, value);
+            match distance.and_then(|plies| search.best_move(&position, (value, plies), &moves)) {
+                Err(Error::Limit(_)) => {}
+                best => return choice(best?),
+            }
+        }
         for legal in moves {
             if solver.reaches(&position, legal, value, monitor)? {
                 return choice(legal);
@@ -150,6 +172,23 @@ mod tests {
         }
         let batch = play("tic-tac-toe", &settings, 2);
         assert_ne!(batch.records()[0].moves, batch.records()[1].moves);
+    }
+
+    #[test]
+    fn the_perfect_player_takes_a_shortest_win() {
+        for (spec, opening, plies) in [
+            ("tic-tac-toe", "a1 b1 a2 c1", 1),
+            ("hex:3x3", "", 5),
+            ("connect-four:4x4,k=3", "2 2 3 3", 1),
+        ] {
+            let mut settings = Settings::new(Strategy::Perfect, 1);
+            settings.opening = opening.into();
+            let expected = (opening.split_whitespace().count() + plies) as u32;
+            assert!(
+                play(spec, &settings, 8).records().iter().all(|game| game.plies == expected),
+                "{spec}"
+            );
+        }
     }
 
     #[test]

@@ -61,6 +61,7 @@ impl Lab {
             Request::Census(setup) => self.census(setup).map(Answer::Census),
             Request::Exact(all) => self.exact_measures(all).map(Answer::Exact),
             Request::Dataset(all) => self.dataset(all).map(Answer::Dataset),
+            Request::Sample(sample) => self.sample(sample).map(Answer::Dataset),
             Request::Perft(perft) => self.perft(perft).map(Answer::Perft),
             Request::Playouts(playouts) => self.playouts(playouts).map(Answer::Playouts),
             Request::Selfplay(play) => self.self_play(play).map(Answer::Played),

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use plyscope_catalog::AnyPosition;
+use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::view::{Layout, Place, Token, View};
-use plyscope_core::{Error, Event, Game, Player, Result, Score};
+use plyscope_core::{Error, Event, Game, Line, Monitor, Player, Random, Result, Score};
 use serde::Serialize;
 
-use crate::request::Enumerate;
-use crate::{Lab, Start};
+use crate::request::{Enumerate, Sample};
+use crate::sample::MAX_BARREN_GAMES;
+use crate::{Lab, Start, until_stopped};
 
 /// What a listed position costs beside its own bytes.
 const POSITION_OVERHEAD: usize = 64;
@@ -25,6 +26,8 @@ pub struct Dataset {
     /// The positions.
     #[serde(skip)]
     pub positions: Vec<AnyPosition>,
+    /// Whether a sample was stopped before it had all its positions.
+    pub stopped: bool,
     /// Their text, if the game has a notation.
     pub texts: Vec<Option<String>>,
     /// The names of the places, and then of the kinds of piece in hand.
@@ -40,7 +43,8 @@ pub struct Dataset {
     /// The value for that player.
     #[serde(skip)]
     pub values: Vec<Score>,
-    /// The plies to the end under best play. In a game that can repeat, a draw has 0.
+    /// The plies to the end under best play. In a game that can repeat, a draw has 0. A sample
+    /// has none.
     #[serde(skip)]
     pub distances: Vec<u32>,
     /// The name of every move that occurs.
@@ -70,21 +74,80 @@ impl Lab {
     /// Solves every position that can follow the request's.
     pub fn dataset(&self, request: &Enumerate) -> Result<Dataset> {
         let (start, max_positions) = (self.start(&request.setup)?, request.max_positions);
-        let (game, root, monitor) = (&start.game, start.without_history()?, &self.monitor);
-        let memory = self.resources.memory;
+        let game = &start.game;
+        start.without_history()?;
         if !game.can_repeat() {
             game.require_solver()?;
         }
         self.stage("solving every position");
         let positions = self.reachable(&start, max_positions)?;
-        let mut outcome = self.solve_all(&start, max_positions)?;
+        let (mut outcome, mut distances) = (self.solve_all(&start, max_positions)?, Vec::new());
+        let data = self.arrays(game, positions, &self.monitor, |position| {
+            let ((value, distance), mover) = (outcome(position)?, game.to_move(position));
+            distances.push(distance);
+            let is_best = |legal| {
+                let next = game.play(position, legal);
+                Ok(outcome(&next)?.0 == if game.to_move(&next) == mover { value } else { -value })
+            };
+            Ok((value, game.legal_moves(position).into_iter().map(is_best).collect::<Result<_>>()?))
+        })?;
+        Ok(Dataset { distances, ..data })
+    }
 
+    /// Solves different positions from sensible play. A small game may have fewer than are asked for.
+    pub fn sample(&self, request: &Sample) -> Result<Dataset> {
+        let start = self.start(&request.setup)?;
+        let (game, root) = (&start.game, start.without_history()?);
+        if !game.has_values() {
+            game.require_solver()?;
+        }
+        let most = self.most_listed(game, root);
+        if !(1..=most).contains(&request.positions) {
+            return Err(Error::limit(format!(
+                "a sample has 1 to {most} positions, in this memory"
+            )));
+        }
+        self.stage("solving a sample");
+        let (mut positions, mut labels) = (Vec::new(), HashMap::new());
+        let (mut random, mut solver, mut barren) = (Random::new(request.seed), None, 0);
+        let stopped = until_stopped(|| {
+            while positions.len() < request.positions && barren < MAX_BARREN_GAMES {
+                let position = self.sampled_position(&start, request.from_ply, &mut random)?;
+                barren = if labels.contains_key(&position) { barren + 1 } else { 0 };
+                if barren == 0 {
+                    let at = Start { game: game.clone(), line: Line::new(position.clone()) };
+                    let found = self.valuate(&at, true, &mut solver)?;
+                    let best = found.losses()?.into_iter().map(|(_, loss)| loss == 0).collect();
+                    labels.insert(position.clone(), (found.value()?, best));
+                    positions.push(position);
+                    self.monitor
+                        .report(Event::Progress(positions.len() as u64, request.positions as u64));
+                }
+            }
+            Ok(())
+        })?;
+        if positions.is_empty() {
+            return Err(Error::Stopped);
+        }
+        let label = |position: &AnyPosition| Ok(labels.remove(position).unwrap_or_default());
+        Ok(Dataset { stopped, ..self.arrays(game, positions, &Monitor::default(), label)? })
+    }
+
+    /// `label` gives a position's value, and for each legal move whether it keeps that.
+    fn arrays(
+        &self,
+        game: &AnyGame,
+        positions: Vec<AnyPosition>,
+        monitor: &Monitor,
+        mut label: impl FnMut(&AnyPosition) -> Result<(Score, Vec<bool>)>,
+    ) -> Result<Dataset> {
         self.stage("filling the arrays");
         let mut data = Dataset::default();
         let [mut hands, mut pieces, mut moves] = <[Names; 3]>::default();
         let seats = (0..game.players() as u8).map(|seat| Player(seat).symbol().to_string());
         [String::new()].into_iter().chain(seats).for_each(|name| _ = pieces.number(name));
-        let places: Vec<String> = game.view(root).places.into_iter().map(|own| own.name).collect();
+        let places =
+            Vec::from_iter(game.view(&positions[0]).places.into_iter().map(|place| place.name));
         // Their widths are known only at the end.
         let (mut boards, mut choices) = (Vec::new(), Vec::new());
         for (row, position) in positions.iter().enumerate() {
@@ -92,21 +155,16 @@ impl Lab {
                 monitor.check()?;
                 monitor.report(Event::Progress(row as u64, positions.len() as u64));
             }
-            let ((value, distance), mover) = (outcome(position)?, game.to_move(position));
-            let mut own = Vec::new();
-            for legal in game.legal_moves(position) {
-                let next = game.play(position, legal);
-                let sign = if game.to_move(&next) == mover { 1 } else { -1 };
-                let column = moves.number(game.move_name(position, legal));
-                own.push((column, sign * outcome(&next)?.0 == value));
-            }
-            choices.push(own);
+            let (value, best) = label(position)?;
+            let names =
+                game.legal_moves(position).into_iter().map(|legal| game.move_name(position, legal));
+            choices.push(Vec::from_iter(names.map(|name| moves.number(name)).zip(best)));
             boards.push(board(&game.view(position), &mut pieces, &mut hands));
             data.texts.push(game.position_text(position));
-            data.to_move.push(mover.0);
+            data.to_move.push(game.to_move(position).0);
             data.values.push(value);
-            data.distances.push(distance);
-            if positions.len() * (4 * (places.len() + hands.0.len()) + 2 * moves.0.len()) > memory {
+            let row_bytes = 4 * (places.len() + hands.0.len()) + 2 * moves.0.len();
+            if positions.len() * row_bytes > self.resources.memory {
                 let count = positions.len();
                 return Err(Error::limit(format!(
                     "the arrays of {count} positions need more memory"
@@ -146,6 +204,11 @@ impl Lab {
         }))
     }
 
+    /// The rest of the memory is for their values, and for what is made of them.
+    fn most_listed(&self, game: &AnyGame, position: &AnyPosition) -> usize {
+        self.resources.memory / 4 / (game.heap_bytes(position) + POSITION_OVERHEAD)
+    }
+
     /// The positions that further play can reach, the nearest first, or [`Error::Limit`] if there
     /// are more than `most`.
     pub(crate) fn reachable(&self, start: &Start, most: usize) -> Result<Vec<AnyPosition>> {
@@ -154,9 +217,7 @@ impl Lab {
             return Ok(vec![root.clone()]);
         }
         let last_chances = game.last_chances(&start.line);
-        // The rest of the memory is for their values, and for what is made of them.
-        let most =
-            most.min(self.resources.memory / 4 / (game.heap_bytes(root) + POSITION_OVERHEAD));
+        let most = most.min(self.most_listed(game, root));
         let (mut seen, mut all, mut done) = (HashSet::from([root.clone()]), vec![root.clone()], 0);
         while let Some(position) = all.get(done).cloned() {
             self.monitor.check()?;

@@ -91,7 +91,7 @@ impl Lab {
             let start = &Start { game: game.clone(), line: entries.replay(index)?.play };
             let (number, count) = (all.positions.len() + 1, positions.len());
             self.stage(&format!("line {line}, position {number} of {count}"));
-            let valuation = match self.within(request.timeout).valuate(start, false, &mut None) {
+            let valuation = match self.valuate_as(request, start, false, &mut None) {
                 Err(error @ Error::Limit(_)) if game.can_repeat() => {
                     all.errors.push(report(line, error));
                     continue;

@@ -12,8 +12,8 @@ use crate::{Lab, Setup, Start, Valuation};
 const PROVEN_DRAW: &str =
     "neither side can be forced into perpetual check or attack, so the draw holds under that rule";
 
-/// How a position of a game that can repeat comes by its value.
-#[derive(Clone, Debug, Serialize)]
+/// How a position comes by its value.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct BestPlay {
     /// The plies to the end when the winner hurries and the loser delays. A draw has none, and nor

@@ -29,20 +29,35 @@ impl Lab {
         let kept = || warm.0.lock().unwrap_or_else(PoisonError::into_inner);
         // A question that comes meanwhile makes a solver of its own, so nobody ever waits.
         let mut solver = kept().take();
-        let found = self.within(request.timeout).valuate(&start, lists_moves, &mut solver);
+        let found = self.valuate_as(request, &start, lists_moves, &mut solver);
         *kept() = solver;
         found
     }
 
-    /// Every value comes from here. `solver` is made if there is none, and stays warm for more
-    /// positions of the same game.
+    /// [`valuate_as`](Self::valuate_as), with no option.
     pub(crate) fn valuate(
         &self,
         start: &Start,
         lists_moves: bool,
         solver: &mut Option<Solver<AnyGame>>,
     ) -> Result<Valuation> {
-        let (lab, started) = (self.within(None), Instant::now());
+        self.valuate_as(&Solve::default(), start, lists_moves, solver)
+    }
+
+    /// Every value comes from here. `solver` is made if there is none, and stays warm for more
+    /// positions of the same game.
+    pub(crate) fn valuate_as(
+        &self,
+        options: &Solve,
+        start: &Start,
+        lists_moves: bool,
+        solver: &mut Option<Solver<AnyGame>>,
+    ) -> Result<Valuation> {
+        let (mut lab, started) = (self.within(options.timeout), Instant::now());
+        if options.distance && start.game.is_solvable() {
+            // The other half is for the distances.
+            lab.resources.memory /= 2;
+        }
         let (game, position, monitor) = (&start.game, start.line.last(), &lab.monitor);
         let mut valuation = Valuation::unsolved(start, lists_moves);
         until_stopped(|| {
@@ -52,7 +67,7 @@ impl Lab {
             if game.can_repeat() {
                 return lab.look_up(start, &mut valuation);
             }
-            if game.players() > 2 {
+            if game.players() > 2 && !options.distance {
                 valuation.take_max_n(&game.max_n(position, &self.resources, monitor)?);
                 return Ok(());
             }
@@ -62,9 +77,11 @@ impl Lab {
             }
             let solver = match solver {
                 Some(warm) => warm,
-                None => solver.insert(game.solver(position, &self.resources, monitor)?),
+                None => solver.insert(game.solver(position, &lab.resources, monitor)?),
             };
-            if lists_moves {
+            if options.distance {
+                lab.measure_distances(solver, &mut valuation)?;
+            } else if lists_moves {
                 let moves = solver.analyze(position, monitor)?.moves;
                 valuation.value_moves(&Vec::from_iter(moves.into_iter().map(|(_, bounds)| bounds)));
             } else {

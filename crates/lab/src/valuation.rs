@@ -35,7 +35,7 @@ pub struct Valuation {
     /// The value.
     #[serde(flatten)]
     pub proven: Proven,
-    /// Why there are only bounds, if it is not that the search was stopped.
+    /// Why there are only bounds, if not for a stop, or why a distance is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The positions searched.
@@ -53,7 +53,7 @@ pub struct Valuation {
     /// What max-n found, if there are three or more players.
     #[serde(flatten)]
     pub max_n: Option<MaxN>,
-    /// The way to the end, if the game can repeat.
+    /// The way to the end, if it was asked for or the game can repeat.
     #[serde(flatten)]
     pub best_play: Option<BestPlay>,
     /// The game and the position themselves.
@@ -77,7 +77,7 @@ pub struct MoveValue {
     /// If it has no value and one was asked for: an estimate of its chance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Chance>,
-    /// If the game can repeat and the move wins or loses: the plies to the end, this one included.
+    /// If distances are known and the move wins or loses: the plies to the end, this one included.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distance: Option<u32>,
     /// With three or more players: what each gets.
@@ -172,6 +172,14 @@ impl Valuation {
     /// The value, or why there is none.
     pub(crate) fn value(&self) -> Result<Score> {
         self.proven.value.ok_or_else(|| self.reason.clone().map_or(Error::Stopped, Error::invalid))
+    }
+
+    /// Each move that is listed, with how much less it is worth than the position.
+    pub(crate) fn losses(&self) -> Result<Vec<(&MoveValue, Score)>> {
+        let (value, unproven) =
+            (self.value()?, || self.reason.clone().map_or(Error::Stopped, Error::invalid));
+        let moves = self.moves.iter().flatten();
+        moves.map(|entry| Ok((entry, value - entry.proven.value.ok_or_else(unproven)?))).collect()
     }
 
     /// Takes the bounds of every legal move, in the game's order.

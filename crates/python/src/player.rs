@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use plyscope_catalog::AnyGame;
-use plyscope_core::Result;
+use plyscope_catalog::{AnyGame, AnyPosition};
+use plyscope_core::{Error, Move, Result};
 use plyscope_play::{Decision, Material, PieceValues, Strategy, Turn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyMapping, PyString};
 
 use crate::error::{call, exception};
 use crate::game::Game;
@@ -68,6 +69,39 @@ impl Player {
     }
 }
 
+/// The chance of each move in an agent's answer: a move, or else a mapping from moves to their
+/// probabilities, or a sequence of one probability for each legal move.
+fn odds(
+    game: &Game,
+    at: &AnyPosition,
+    legal: &[Move],
+    answer: &Bound<'_, PyAny>,
+) -> PyResult<Result<Vec<(Move, f64)>>> {
+    if let Ok(mapping) = answer.cast::<PyMapping>() {
+        let items: Vec<(Bound<'_, PyAny>, f64)> = mapping.items()?.extract()?;
+        return Ok(items
+            .into_iter()
+            .map(|(name, chance)| Ok((game.find_move(at, &name)?, chance)))
+            .collect());
+    }
+    // A move of rules in Python may itself be a sequence of numbers, so that is tried first.
+    let chances =
+        (!answer.is_instance_of::<PyString>()).then(|| answer.extract::<Vec<f64>>().ok()).flatten();
+    let chosen = (chances.is_none() || game.rules.is_some()).then(|| game.find_move(at, answer));
+    Ok(match (chosen, chances.unwrap_or_default()) {
+        (Some(Ok(chosen)), _) => Ok(vec![(chosen, 1.0)]),
+        (_, chances) if chances.len() == legal.len() => {
+            Ok(legal.iter().copied().zip(chances).collect())
+        }
+        (Some(Err(error)), _) => Err(error),
+        (None, chances) => Err(Error::invalid(format!(
+            "it gives {} probabilities for {} legal moves",
+            chances.len(),
+            legal.len()
+        ))),
+    })
+}
+
 /// The game, with those of `players` that are functions among its own.
 pub(crate) fn seated(game: &Bound<'_, Game>, players: &[Player]) -> AnyGame {
     let any = game.get().any.clone();
@@ -78,13 +112,13 @@ pub(crate) fn seated(game: &Bound<'_, Game>, players: &[Player]) -> AnyGame {
         let agent = move |turn: Turn<'_>| {
             turn.monitor.check()?;
             let at = game.get().any.position_of(turn.line);
-            let chosen = call(|py| {
+            let odds = call(|py| {
                 let answer =
                     function.bind(py).call1((Position::new(game.bind(py), at.clone()),))?;
-                Ok(game.get().find_move(&at, &answer))
+                odds(game.get(), &at, turn.moves, &answer)
             });
-            let chosen = chosen.map_err(|error| error.at(format_args!("the player {own}")))?;
-            Ok(Decision { chosen: Some(chosen), ..Decision::default() })
+            odds.and_then(|odds| Decision::by_odds(odds, turn.random))
+                .map_err(|error| error.at(format_args!("the player {own}")))
         };
         let own = strategy.clone();
         all = all.with(move |wanted| (*wanted == own).then(|| Ok(Box::new(agent.clone()) as _)));

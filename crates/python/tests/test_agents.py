@@ -79,3 +79,30 @@ def test_an_agents_faults_come_back():
         plyscope.selfplay("hex:3x3", player=lambda position: 1 / 0)
     with pytest.raises(plyscope.InputError, match="player <lambda>: `None` is"):
         plyscope.grade("hex:2x2", lambda position: None)
+
+
+def test_probabilities_are_graded_by_their_mean():
+    def even(position):
+        return [1 / len(position.legal_moves)] * len(position.legal_moves)
+
+    def first_or_last(position):
+        return {position.legal_moves[-1]: 0.25} | {position.legal_moves[0]: 0.75}
+
+    found = plyscope.grade("tic-tac-toe", even)
+    assert found.optimal_share == pytest.approx(found.random_optimal_share)
+    assert found.contested_optimal_share < found.optimal_share
+    mixed = plyscope.grade("tic-tac-toe", first_or_last, positions=["XX-OO---- X"]).moves[0]
+    assert (mixed.move, mixed.loss, mixed.optimal_chance) == ("c1", 0, 0.75)
+    for wrong in ([1.0], {"a1": -1.0}, {"a1": 0.0}):
+        with pytest.raises(plyscope.InputError):
+            plyscope.grade("tic-tac-toe", lambda _, wrong=wrong: wrong, positions=["--------- X"])
+
+
+def test_a_sample_is_labelled_as_the_solver_has_it():
+    data = plyscope.sample("connect-four", positions=12, from_ply=24)
+    assert data.positions.shape == (12, 42) and len(set(data.texts)) == 12
+    for row, text in enumerate(data.texts):
+        found = plyscope.analyze("connect-four", position=text)
+        best = {entry.move for entry in found.moves if entry.value == found.value}
+        assert data.values[row] == found.value
+        assert {data.moves[at] for at in data.best_moves[row].nonzero()[0]} == best

@@ -60,6 +60,7 @@ ENDLESS = {
     "prove": (["hex:11x11", "proof"], {}),
     "report": (["amazons"], {"effort": 100_000}),
     "reproduce": ([], {"profile": "full", "out": "results"}),
+    "sample": (["connect-four"], {"positions": 10**5}),
     "selfplay": (["hex:11x11"], {"player": "playouts=50000000"}),
     "solve": (["hex:11x11"], {}),
     "solve_positions": (["hex:11x11", "lines.txt"], {}),

@@ -33,6 +33,19 @@ pub trait Engine<P>: Send + Sync {
     fn candidates(&self, _position: &P, _value: Score, _monitor: &Monitor) -> Result<Vec<Move>> {
         Ok(Vec::new())
     }
+
+    /// Whether the player to move, or else the other, can win within `plies`. It is only for an
+    /// engine that can search to a depth, in a game that is won, drawn or lost and no more. Its
+    /// table is a second one, as large as the first.
+    fn wins_within(
+        &self,
+        _position: &P,
+        _mover_wins: bool,
+        _plies: u32,
+        _monitor: &Monitor,
+    ) -> Option<Result<bool>> {
+        None
+    }
 }
 
 /// What a solver may use.

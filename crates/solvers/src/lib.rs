@@ -4,6 +4,7 @@
 //! [`minimax`] is the plain reference that every faster path is tested against.
 
 pub mod alpha_beta;
+mod distance;
 mod engine;
 pub mod max_n;
 mod plain;
@@ -16,6 +17,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use distance::Distances;
 pub use engine::{Engine, Resources};
 pub use plain::plain_engine;
 pub use plyscope_core::{Bounds, minimax};

@@ -208,6 +208,18 @@ impl<G: Game> Solver<G> {
         Ok(Analysis { bounds, moves })
     }
 
+    /// As [`Engine::wins_within`].
+    pub(crate) fn wins_within(
+        &self,
+        position: &G::Position,
+        mover_wins: bool,
+        plies: u32,
+        monitor: &Monitor,
+    ) -> Option<Result<bool>> {
+        let is_open = self.game.score(position).is_none();
+        is_open.then(|| self.engine.wins_within(position, mover_wins, plies, monitor))?
+    }
+
     /// What is known of the value without a search.
     pub fn known(&self, position: &G::Position) -> Bounds {
         match self.game.score(position) {

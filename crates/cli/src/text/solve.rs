@@ -49,21 +49,27 @@ pub(super) fn text(valuation: &Valuation, details: &str) -> String {
         (None, best) => best.iter().map(|name| format!("Best move: {name}\n")).collect(),
     };
     let (nodes, seconds) = (counted(valuation.nodes, "node"), valuation.seconds);
-    let way = valuation.best_play.as_ref().filter(|_| bounds.value().is_some()).map(best_play);
-    let reason = valuation.reason.as_ref().map(|reason| format!("Bounds remain, as {reason}.\n"));
+    let way = valuation
+        .best_play
+        .as_ref()
+        .filter(|_| bounds.value().is_some())
+        .map(|play| best_play(play, game.can_repeat()));
+    let reason =
+        valuation.reason.as_ref().map(|reason| format!("Not all is proven, as {reason}.\n"));
     let way: String = way.into_iter().chain(reason).collect();
     format!(
         "{head}{title} for {side}: {bounds}{result}\n{moves}{way}{details}{nodes} in {seconds:.2} s"
     )
 }
 
-fn best_play(play: &BestPlay) -> String {
+fn best_play(play: &BestPlay, can_repeat: bool) -> String {
     let (length, line) = (plies(play.line.len() as u32), move_list(&play.line));
     match (play.by_mate, play.distance) {
         (true, _) => format!(
             "Mate by checks, which ends the game in {length}: {line}\nA quiet move might win sooner.\n"
         ),
         (false, Some(_)) => format!("Best play ends in {length}: {line}\n"),
+        (false, None) if !can_repeat => String::new(),
         (false, None) => {
             let remark = play.remark.map(|remark| format!(", and {remark}")).unwrap_or_default();
             format!("Neither side can force a win. Endless play counts as a draw{remark}.\n")

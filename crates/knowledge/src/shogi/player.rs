@@ -52,7 +52,7 @@ fn agent(game: &Shogi, material: &Material, misere: bool) -> Result<Box<dyn Agen
     Ok(Box::new(move |turn: Turn<'_>| {
         let choice = searcher.choose(position(turn.line), turn.random.next_u64(), turn.monitor)?;
         let (chosen, nodes) = choice.map(|choice| (choice.best, choice.nodes)).unzip();
-        Ok(Decision { chosen, nodes: nodes.unwrap_or(0), favourite: None })
+        Ok(Decision { chosen, nodes: nodes.unwrap_or(0), ..Decision::default() })
     }))
 }
 

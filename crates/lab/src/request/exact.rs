@@ -7,7 +7,7 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 
 use super::limits::time;
-use super::{MAX_POSITIONS, Setup, Source};
+use super::{MAX_POSITIONS, SEED, Setup, Source};
 
 /// A position to solve.
 #[derive(Clone, Debug, Args, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Solve {
     /// The position.
     #[command(flatten)]
     pub setup: Setup,
+    /// Also find the plies to the end when the winner hurries, and best play
+    #[arg(long)]
+    pub distance: bool,
     /// The time for one position, after which its answer has the bounds proven.
     #[arg(skip)]
     #[serde(with = "time")]
@@ -64,6 +67,24 @@ pub struct Enumerate {
     /// Refuse a game of more positions than this
     #[arg(long, value_name = "N", default_value_t = MAX_POSITIONS)]
     pub max_positions: usize,
+}
+
+/// Positions to draw from sensible play, and to solve.
+#[derive(Clone, Debug, Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sample {
+    /// Where play starts.
+    #[command(flatten)]
+    pub setup: Setup,
+    /// How many different positions
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    pub positions: usize,
+    /// Only from this ply on, where a large game can be solved
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub from_ply: usize,
+    /// Another seed draws other positions
+    #[arg(long, value_name = "S", default_value_t = SEED)]
+    pub seed: u64,
 }
 
 /// Move sequences to count.

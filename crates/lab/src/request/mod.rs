@@ -16,7 +16,7 @@ use clap::{Args, Command};
 use serde::{Deserialize, Serialize};
 
 pub use self::estimating::{Estimating, Report};
-pub use self::exact::{Check, Enumerate, Perft, Solve, Verify};
+pub use self::exact::{Check, Enumerate, Perft, Sample, Solve, Verify};
 pub use self::job::{Job, NewJob, Shards, Split};
 pub use self::limits::{
     INTERRUPTED, Limits, parse_duration, parse_memory, stop_on_ctrl_c, thread_pool, usual_cache_dir,
@@ -51,6 +51,8 @@ pub enum Request {
     Exact(Enumerate),
     /// Every position with its value, as arrays.
     Dataset(Enumerate),
+    /// The same for positions from sensible play.
+    Sample(Sample),
     /// The number of move sequences.
     Perft(Perft),
     /// Random games.
@@ -109,7 +111,7 @@ macro_rules! default_without_options {
     )*};
 }
 
-default_without_options!(Check, Enumerate, Perft, Solve, Split, Shards);
+default_without_options!(Check, Enumerate, Perft, Sample, Solve, Split, Shards);
 default_without_options!(Compare, Grade, Learn, Measure, Play, Playouts);
 default_without_options!(Estimating, Report, Draw, Explore, Owners, Study);
 

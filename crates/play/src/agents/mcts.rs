@@ -127,6 +127,7 @@ impl Agent for Mcts {
             .iter()
             .max_by(|a, b| a.visits.cmp(&b.visits).then(a.winnings.total_cmp(&b.winnings)));
         Ok(Decision {
+            odds: Vec::new(),
             chosen: most_tried.map(|node| node.arrival),
             nodes: self.nodes,
             favourite: favourite(&totals, self.playouts.into()),

@@ -10,8 +10,8 @@ mod tree;
 use std::sync::Arc;
 
 use plyscope_core::{Error, Monitor, Move, Player, Result};
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub use self::search::Search;
@@ -45,6 +45,30 @@ pub struct Decision {
     pub nodes: u64,
     /// Who is clearly the likeliest winner, for agents that estimate it.
     pub favourite: Option<Player>,
+    /// The probabilities that the move was drawn by, for agents that give them.
+    pub odds: Vec<(Move, f64)>,
+}
+
+impl Decision {
+    /// Draws a move by these weights, which need not add up to 1.
+    pub fn by_odds(mut odds: Vec<(Move, f64)>, random: &mut ChaCha8Rng) -> Result<Self> {
+        let total: f64 = odds.iter().map(|(_, weight)| weight).sum();
+        if !(total > 0.0 && total.is_finite()) || odds.iter().any(|&(_, weight)| weight < 0.0) {
+            return Err(Error::invalid(
+                "probabilities must be finite, none below 0 and some above",
+            ));
+        }
+        odds.iter_mut().for_each(|(_, weight)| *weight /= total);
+        // A sure move takes no random number, so it leaves the other players' choices as they are.
+        let mut left = if odds.len() > 1 { random.random::<f64>() } else { 0.0 };
+        let possible = odds.iter().filter(|(_, chance)| *chance > 0.0);
+        let drawn = possible.clone().find(|(_, chance)| {
+            left -= chance;
+            left < 0.0
+        });
+        let chosen = drawn.or(possible.clone().next()).map(|&(legal, _)| legal);
+        Ok(Self { chosen, odds, ..Self::default() })
+    }
 }
 
 /// A player at work. A function of the [`Turn`] is one.
@@ -123,14 +147,36 @@ impl Players {
         seed: u64,
         monitor: &Monitor,
     ) -> Result<Move> {
+        Ok(self.decide(line, strategy, seed, monitor)?.0)
+    }
+
+    /// As [`choose_move`](Self::choose_move), with the probability of each move that it might make.
+    pub fn move_odds(
+        &self,
+        line: &mut dyn Cursor,
+        strategy: &Strategy,
+        seed: u64,
+        monitor: &Monitor,
+    ) -> Result<Vec<(Move, f64)>> {
+        let (chosen, odds) = self.decide(line, strategy, seed, monitor)?;
+        Ok(if odds.is_empty() { vec![(chosen, 1.0)] } else { odds })
+    }
+
+    fn decide(
+        &self,
+        line: &mut dyn Cursor,
+        strategy: &Strategy,
+        seed: u64,
+        monitor: &Monitor,
+    ) -> Result<(Move, Vec<(Move, f64)>)> {
         let (mut moves, mut random) = (Vec::new(), ChaCha8Rng::seed_from_u64(seed));
         line.moves(&mut moves);
         if moves.is_empty() {
             return Err(Error::invalid("the game is over, so there is no move to choose"));
         }
         let turn = Turn { line, moves: &moves, random: &mut random, monitor };
-        let chosen = self.agent(strategy)?.choose(turn)?.chosen;
-        Ok(chosen.or_else(|| moves.choose(&mut random).copied()).unwrap_or_default())
+        let Decision { chosen, odds, .. } = self.agent(strategy)?.choose(turn)?;
+        Ok((chosen.or_else(|| moves.choose(&mut random).copied()).unwrap_or_default(), odds))
     }
 }
 

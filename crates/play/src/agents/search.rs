@@ -120,7 +120,7 @@ impl Agent for Search {
                 (best, chosen) = (value, Some(legal));
             }
         }
-        Ok(Decision { chosen, nodes: self.nodes, favourite: None })
+        Ok(Decision { chosen, nodes: self.nodes, ..Decision::default() })
     }
 }
 

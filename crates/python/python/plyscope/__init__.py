@@ -10,7 +10,7 @@ Whatever takes a game takes a spec, a `Game`, a `Rules` object or a NetworkX gra
 `Position` too. Every value is for the player to move.
 """
 
-from plyscope._agents import Grade, GradedMove, StrongSolution, grade, solve_strongly
+from plyscope._agents import Grade, GradedMove, StrongSolution, grade, sample, solve_strongly
 from plyscope._answer import Answer
 from plyscope._errors import (
     Error,
@@ -125,6 +125,7 @@ __all__ = [
     "prove",
     "report",
     "reproduce",
+    "sample",
     "selfplay",
     "solve",
     "solve_positions",

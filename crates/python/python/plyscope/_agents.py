@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
-GRADE, DATASET = usual("grade"), usual("dataset")
+GRADE, DATASET, SAMPLE = map(usual, ("grade", "dataset", "sample"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +30,11 @@ class GradedMove(Answer):
     position: str | None
     value: int
     move: str
+    """Of an agent that gives probabilities, the likeliest."""
     loss: int
     """How much less the move is worth than the position."""
+    optimal_chance: float
+    """The probability that the agent loses nothing."""
     best_moves: list[str]
 
 
@@ -43,6 +46,8 @@ class Grade(Answer):
     player: str
     optimal_share: float
     """The share of its moves that keep the position's value."""
+    contested_optimal_share: float | None
+    """The same without the positions in which every move is equal, of which a sample has none."""
     mean_loss: float
     """How much of the value a move gives away. From a win to a loss is 2."""
     random_optimal_share: float
@@ -84,9 +89,11 @@ def grade(
 ) -> Grade:
     """Ask an agent for a move in many positions, and set each move against the exact values.
 
-    The agent is a function from a `Position` to a move, or any other player of `selfplay`. A game
-    of at most `positions` positions is graded on all that are unfinished. Any other is graded on
-    that many, each from a random game at ply `from_ply` or later. Or list the `positions`.
+    The agent is a function from a `Position` to a move, to a mapping from moves to probabilities,
+    or to a probability for each of `legal_moves`; or any other player of `selfplay`. A game of at
+    most `positions` positions is graded on all that are unfinished. Any other is graded on that
+    many from sensible play, at ply `from_ply` or later, in each of which some move is a mistake.
+    Or list the `positions`.
     """
     at = setup(game, None, moves)
     count, given = 1, []
@@ -106,7 +113,7 @@ def grade(
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class StrongSolution(Answer):
-    """Every position that play can reach, as a row of each array. The first is the root."""
+    """Solved positions, as a row of each array. From `solve_strongly`, the first is the root."""
 
     game: Game
     positions: NDArray[Any] = field(repr=False)
@@ -118,11 +125,16 @@ class StrongSolution(Answer):
     values: NDArray[numpy.int32] = field(repr=False)
     """For the player to move."""
     distances: NDArray[numpy.uint32] = field(repr=False)
-    """The plies to the end under best play. In a game that can repeat, a draw has 0."""
+    """The plies to the end under best play. In a game that can repeat, a draw has 0.
+
+    It is empty in a sample.
+    """
     legal: NDArray[numpy.bool_] = field(repr=False)
     """For each of `moves`, whether it is legal."""
     best_moves: NDArray[numpy.bool_] = field(repr=False)
     """For each of `moves`, whether it keeps the value."""
+    stopped: bool = field(repr=False)
+    """Whether a sample was stopped before it had all its positions."""
     moves: list[str] = field(repr=False)
     columns: list[str] = field(repr=False)
     pieces: list[str] = field(repr=False)
@@ -150,7 +162,7 @@ class StrongSolution(Answer):
                 "position": text,
                 "to_move": int(self.to_move[row]),
                 "value": int(self.values[row]),
-                "distance": int(self.distances[row]),
+                "distance": int(self.distances[row]) if len(self.distances) else None,
                 "best_moves": [self.moves[at] for at in self.best_moves[row].nonzero()[0]],
             }
             for row, text in enumerate(self.texts[:count])
@@ -173,13 +185,32 @@ def solve_strongly(
     **options: Unpack[Options],
 ) -> StrongSolution:
     """Solve every position that play can reach, into NumPy arrays to train on."""
-    np, at = optional("numpy"), setup(game, position, moves)
-    opened = at["game"]
+    fields = {"setup": setup(game, position, moves), "max_positions": max_positions}
+    return arrays("dataset", fields, options)
+
+
+def sample(
+    game: Start,
+    /,
+    *,
+    positions: int = SAMPLE["positions"],
+    from_ply: int = 0,
+    seed: int = SAMPLE["seed"],
+    moves: Moves | None = None,
+    **options: Unpack[Options],
+) -> StrongSolution:
+    """As `solve_strongly`, for different positions from sensible play of a game too large to list."""
+    fields = {"setup": setup(game, None, moves), "positions": positions}
+    return arrays("sample", {**fields, "from_ply": from_ply, "seed": seed}, options)
+
+
+def arrays(question: str, fields: Json, options: Options) -> StrongSolution:
+    np, opened = optional("numpy"), fields["setup"]["game"]
 
     def convert(names: Json) -> StrongSolution:
-        arrays, kinds = names.pop("arrays"), ("int32", "int32", "uint32", "uint8", "bool", "bool")
+        raw, kinds = names.pop("arrays"), ("int32", "int32", "uint32", "uint8", "bool", "bool")
         boards, values, distances, to_move, legal, best = (
-            np.frombuffer(data, kind).copy() for data, kind in zip(arrays, kinds, strict=True)
+            np.frombuffer(data, kind).copy() for data, kind in zip(raw, kinds, strict=True)
         )
         if (rules := opened.rules) is not None:
             boards = np.array([rules.features(opened.position(t).state) for t in names["texts"]])
@@ -197,4 +228,4 @@ def solve_strongly(
             best_moves=best.reshape(shape),
         )
 
-    return ask({"dataset": {"setup": at, "max_positions": max_positions}}, options, convert)
+    return ask({question: fields}, options, convert)

@@ -24,7 +24,7 @@ class MoveValue(Answer):
     estimate: dict[str, Any] | None = field(repr=False)
     """If it has no value and one was asked for: its `chance`, `interval` and `games`."""
     distance: int | None = field(repr=False)
-    """In a game that can repeat: the plies to the end, if the move wins or loses."""
+    """With `distance`, or in a game that can repeat: the plies to a win or a loss."""
     payoffs: list[int] | None = field(repr=False)
     """With three or more players: what each gets."""
 
@@ -51,9 +51,9 @@ class Valuation(Answer):
     estimated_by: str | None = field(repr=False)
     """The player whose games gave the moves' estimates."""
     distance: int | None = field(repr=False)
-    """In a game that can repeat: the plies to the end, unless it is a draw."""
+    """With `distance`, or in a game that can repeat: the plies to a win or a loss."""
     line: list[str] | None = field(repr=False)
-    """Best play to the end, in a game that can repeat or that has three or more players."""
+    """Best play to the end, if there is a `distance` or there are three or more players."""
     players: list[dict[str, Any]] | None = field(repr=False)
     """With three or more players: each one's `value`, and its `least` and `greatest`."""
     proof: dict[str, Any] | None = field(repr=False)
@@ -98,15 +98,16 @@ def solve(
     *,
     position: str | None = None,
     moves: Moves | None = None,
+    distance: bool = False,
     **options: Unpack[Options],
 ) -> Valuation:
     """The exact value of a position, and a best move.
 
     `position` is in the game's notation, and `moves` are played from there: `"a1 b2"`, or a list.
     After `timeout`, in seconds or as in `"10m"`, the answer has the bounds proven. Ctrl-C raises
-    `Interrupted`, which holds the same.
+    `Interrupted`, which holds the same. With `distance`, any game gives the plies to the end.
     """
-    return valuate("solve", {"setup": setup(game, position, moves)}, options)
+    return valuate("solve", {"setup": setup(game, position, moves), "distance": distance}, options)
 
 
 def analyze(
@@ -115,6 +116,7 @@ def analyze(
     *,
     position: str | None = None,
     moves: Moves | None = None,
+    distance: bool = False,
     estimate: bool = False,
     solve_time: Time | None = None,
     games: int | None = None,
@@ -127,7 +129,7 @@ def analyze(
     With `estimate`, a move that is not solved within `solve_time` gets its share of the wins in
     so many `games` by `player`.
     """
-    fields: Json = {"setup": setup(game, position, moves)}
+    fields: Json = {"setup": setup(game, position, moves), "distance": distance}
     how = estimating(estimate, solve_time, games, player, seed)
     if not estimate:
         return valuate("analyze", fields, options)
@@ -151,33 +153,36 @@ class Solver:
         position: Position | str | None = None,
         *,
         moves: Moves | None = None,
+        distance: bool = False,
         timeout: Time | None = None,
     ) -> Valuation:
         """As `plyscope.solve`."""
-        return self._ask("solve", position, moves, timeout)
+        return self._ask("solve", position, moves, distance, timeout)
 
     def analyze(
         self,
         position: Position | str | None = None,
         *,
         moves: Moves | None = None,
+        distance: bool = False,
         timeout: Time | None = None,
     ) -> Valuation:
         """As `plyscope.analyze`."""
-        return self._ask("analyze", position, moves, timeout)
+        return self._ask("analyze", position, moves, distance, timeout)
 
     def _ask(
         self,
         question: str,
         position: Position | str | None,
         moves: Moves | None,
+        distance: bool,
         timeout: Time | None,
     ) -> Valuation:
         at = setup(self.game, position and text_in(self.game, position), moves)
         options: Options = (
             self._options if timeout is None else {**self._options, "timeout": timeout}
         )
-        return valuate(question, {"setup": at}, options, self._warm)
+        return valuate(question, {"setup": at, "distance": distance}, options, self._warm)
 
     def __getstate__(self) -> tuple[Game, Options]:
         return self.game, self._options
@@ -208,7 +213,9 @@ class SolvedPositions(Answer):
         return [scalars(own) for own in self._json["positions"]]
 
 
-def solve_positions(game: AnyGame, file: File, /, **options: Unpack[Options]) -> SolvedPositions:
+def solve_positions(
+    game: AnyGame, file: File, /, *, distance: bool = False, **options: Unpack[Options]
+) -> SolvedPositions:
     """Solve every position of a file, each within `timeout`. A bad entry gets a warning."""
     opened = _games.open(game)
 
@@ -219,7 +226,11 @@ def solve_positions(game: AnyGame, file: File, /, **options: Unpack[Options]) ->
         ]
         return SolvedPositions._of(json, positions=each)
 
-    return ask({"solve_positions": ({"setup": {"game": opened}}, file)}, options, convert)
+    return ask(
+        {"solve_positions": ({"setup": {"game": opened}, "distance": distance}, file)},
+        options,
+        convert,
+    )
 
 
 def prove(
@@ -317,5 +328,5 @@ def census(
     moves: Moves | None = None,
     **options: Unpack[Options],
 ) -> Census:
-    """Count the positions of a game that can repeat. Symmetric ones count once."""
+    """Count the won, lost and drawn positions. Symmetric ones count once."""
     return ask({"census": setup(game, position, moves)}, options, Census._of)

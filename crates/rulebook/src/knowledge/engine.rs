@@ -1,5 +1,7 @@
 //! Chooses the search that the properties allow.
 
+use std::sync::OnceLock;
+
 use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::{Error, Game, Monitor, Move, Result, Score};
 use plyscope_solvers::alpha_beta::AlphaBeta;
@@ -8,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Reading;
 use super::general::{FITTED, General};
+use super::lines::{Stacks, Timed};
 use super::properties::{Properties, Search};
 use super::{Stones, move_name};
 use crate::program::Word;
@@ -55,7 +58,13 @@ impl<B: Word> Rulebook<B> {
             self.properties().engine(&self.0.model.symmetries, resources.memory - spare)?;
         let memory = if special.is_some() { spare } else { resources.memory };
         let general = AlphaBeta::new(General::new(self, FITTED), memory)?;
-        Ok(Box::new(Derived { game: self.clone(), special, general }))
+        Ok(Box::new(Derived {
+            game: self.clone(),
+            special,
+            general,
+            timed: OnceLock::new(),
+            memory: resources.memory,
+        }))
     }
 }
 
@@ -64,6 +73,9 @@ struct Derived<B: Word> {
     game: Rulebook<B>,
     special: Option<Box<dyn Engine<Stones>>>,
     general: AlphaBeta<General<B>>,
+    /// Made when a distance is first asked for, if the properties allow it, with `memory`.
+    timed: OnceLock<Option<AlphaBeta<Timed>>>,
+    memory: usize,
 }
 
 impl<B: Word> Derived<B> {
@@ -91,6 +103,31 @@ impl<B: Word> Engine<Position<B>> for Derived<B> {
             Some((special, stones)) => special.known(&stones),
             None => self.general.known(position),
         }
+    }
+
+    fn wins_within(
+        &self,
+        position: &Position<B>,
+        mover_wins: bool,
+        plies: u32,
+        monitor: &Monitor,
+    ) -> Option<Result<bool>> {
+        let (_, stones) = self.admitted(position)?;
+        let make = || match self.game.properties().search() {
+            Search::Lines(placement, lines)
+                if !placement.is_free() && lines.bits(placement) <= u64::CAPACITY =>
+            {
+                let stacks = Stacks::new(lines, placement, &self.game.0.model.symmetries);
+                AlphaBeta::new(Timed(stacks), self.memory).ok()
+            }
+            _ => None,
+        };
+        let timed = self.timed.get_or_init(make).as_ref()?;
+        let score = timed.knowledge().score_within(&stones, plies);
+        let threshold = if mover_wins { score } else { 1 - score };
+        Some(
+            timed.test(&stones, threshold, monitor).map(|bound| (bound >= threshold) == mover_wins),
+        )
     }
 
     /// Where nothing is counted a win is tested first, which settles a won position in one test.

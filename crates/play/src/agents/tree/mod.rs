@@ -330,6 +330,7 @@ impl Agent for TreeSearch {
         self.move_root(line, random, monitor)?;
         let chances = (moves.len() > 1).then(|| self.search(line, random, monitor)).transpose()?;
         Ok(Decision {
+            odds: Vec::new(),
             chosen: guard::first_safe(line, &self.ranked(mover), monitor)?,
             nodes: self.nodes,
             favourite: chances.and_then(|chances| favourite(&chances, 1.0)),

@@ -14,7 +14,7 @@ use plyscope_solvers::alpha_beta::AlphaBeta;
 use plyscope_solvers::{Engine, Resources};
 
 use self::free::Free;
-pub(super) use self::stacks::Stacks;
+pub(super) use self::stacks::{Stacks, Timed};
 use super::covers::{imply, minimal};
 use super::endings::Endings;
 use super::placement::Placement;

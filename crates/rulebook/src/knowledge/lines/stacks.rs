@@ -12,6 +12,8 @@
 //! A key is each player's stones on lines that it can still complete, both with the empty cells.
 //! Where the players' rules differ, the first spare bit says that the second is to move.
 
+mod timed;
+
 use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::cpu::Avx2;
 use plyscope_core::symmetry::BitMap;
@@ -19,6 +21,7 @@ use plyscope_core::{Move, Player, Random, Score};
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
+pub(in crate::knowledge) use self::timed::Timed;
 use super::shapes::Shapes;
 use super::{Family, Lines};
 use crate::knowledge::placement::Placement;
