@@ -14,7 +14,9 @@ use plyscope_core::table::{Entry, NO_HINT};
 const POLL_NODES: u64 = 4096;
 /// With more children than this a board is huge and one node can take milliseconds, so the clock
 /// is read before each child.
-const WIDE_NODE: usize = 200;
+const WIDE_NODE: usize = 64;
+/// The clock is also read after so many children, as those can cost far more than their parents.
+const POLL_CHILDREN: usize = 8192;
 /// Room for children is claimed in steps of this size.
 const CLAIM_BYTES: usize = 64 << 10;
 
@@ -55,6 +57,8 @@ pub(super) struct Worker<'a, K: Knowledge> {
     pub(super) local: Local<K>,
     pub(super) nodes: u64,
     reported_nodes: u64,
+    /// The children made since they last had the clock read.
+    new_children: usize,
     /// The count of cancellations when this worker last found its branch alive.
     checked_cancellations: u64,
     is_parallel: bool,
@@ -77,6 +81,7 @@ impl<'a, K: Knowledge> Worker<'a, K> {
             local,
             nodes: 0,
             reported_nodes: 0,
+            new_children: 0,
             checked_cancellations: 0,
             is_parallel,
             stack_limit: StackLimit::of_this_thread(),
@@ -146,6 +151,7 @@ impl<'a, K: Knowledge> Worker<'a, K> {
         if self.local.stack.len() == first {
             return Some(left_out);
         }
+        self.new_children += self.local.stack.len() - first;
         for (index, child) in self.local.stack[first..].iter_mut().enumerate() {
             child.index = index.min(NO_HINT.into()) as u8;
         }
@@ -292,6 +298,10 @@ impl<'a, K: Knowledge> Worker<'a, K> {
                 return None;
             }
             self.checked_cancellations = cancellations;
+        }
+        if self.new_children >= POLL_CHILDREN {
+            self.new_children = 0;
+            self.monitor.check().ok()?;
         }
         if self.local.stack.len() > self.claimed_children {
             self.claim()?;
