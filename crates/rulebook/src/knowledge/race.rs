@@ -1,5 +1,5 @@
 //! A race: a piece steps onto an empty cell or captures by replacement, and a piece on its player's
-//! goal wins. A player without a move loses.
+//! goal wins. A player without a move loses. In misère play both are the other way round.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
 use super::ground::{Ground, GroundMove};
 use super::history::History;
-use super::lines::Lines;
+use super::lines::{Family, Lines};
 use super::{Proved, Stones, accelerated, move_of};
 use crate::model::logic::Formula;
 use crate::program::Word;
@@ -20,6 +20,7 @@ use crate::program::Word;
 #[derive(Clone, Debug)]
 pub(crate) struct Race {
     sides: [Runner; 2],
+    is_misere: bool,
     symmetries: Vec<BitMap<u64>>,
     cpu: Option<Avx2>,
 }
@@ -118,30 +119,68 @@ impl Race {
         lines: &Proved<Lines>,
     ) -> Proved<Self> {
         ground.check_is_plain()?;
-        let goals = lines.as_ref().map_err(String::clone).map(|lines| {
-            [0, 1].map(|side| {
-                let families = &lines.sides[side];
-                let sets = || families.iter().flat_map(|family| &family.sets);
-                (families.iter().all(|family| family.wins) && sets().all(|set| set.count() == 1))
-                    .then(|| sets().fold(Wide::EMPTY, |all, &set| all | set).word(0))
-            })
-        });
-        let goal = |side: usize| goals.as_ref().ok().and_then(|goals| goals[side]);
+        let goals = lines.as_ref().map_err(String::clone).and_then(Self::goals);
+        let cells = goals.as_ref().map_or([0; 2], |goals| goals.0);
         let sides = [
-            Runner::find(ground, goal(0).unwrap_or(0), &moves[0])?,
-            Runner::find(ground, goal(1).unwrap_or(0), &moves[1])?,
+            Runner::find(ground, cells[0], &moves[0])?,
+            Runner::find(ground, cells[1], &moves[1])?,
         ];
-        if goals?.contains(&None) {
-            return Err("the endings are not all wins by reaching a cell".into());
-        }
-        if lines.as_ref().is_ok_and(|lines| lines.no_move != [-1, -1]) {
-            return Err("`no-move` does not lose".into());
-        }
+        let (_, is_misere) = goals?;
         if !ground.model.parsed.names.neutral.is_empty() {
             return Err("there are neutral pieces".into());
         }
         let symmetries = ground.model.symmetries.iter().map(|map| BitMap::new(map)).collect();
-        Ok(Self { sides, symmetries, cpu: Avx2::detect() })
+        Ok(Self { sides, is_misere, symmetries, cpu: Avx2::detect() })
+    }
+
+    /// Each player's goal, and whether it loses.
+    fn goals(lines: &Lines) -> Proved<([u64; 2], bool)> {
+        let goals = lines.sides.each_ref().map(|families| match &families[..] {
+            [Family { sets, wins }] if sets.iter().all(|set| set.count() == 1) => {
+                Some((sets.iter().fold(Wide::EMPTY, |all, &set| all | set).word(0), *wins))
+            }
+            _ => None,
+        });
+        match goals {
+            [Some((first, wins)), Some((second, also_wins))] if wins == also_wins => {
+                if lines.no_move != [if wins { -1 } else { 1 }; 2] {
+                    return Err("`no-move` is not the opposite of reaching the goal".into());
+                }
+                Ok(([first, second], !wins))
+            }
+            _ => Err("the endings are not just one goal for each player".into()),
+        }
+    }
+
+    /// The children in misère play. A move onto the goal loses, and so does taking the last piece.
+    /// Moves go by the spare moves that they take from the other player, less those that they put
+    /// at risk.
+    #[inline(always)]
+    fn misere_children(&self, node: &Node, out: &mut Vec<Child<Node>>) -> Score {
+        let ((mover, other), &Node { mine, theirs, to_move }) = (self.runners(node), node);
+        for step in &mover.steps {
+            for cell in (Runner::targets(step, mine, theirs) & !mover.goal).cells() {
+                let to = u64::bit(cell);
+                let from = to.moved(-step.by);
+                let next = Node {
+                    mine: theirs & !to,
+                    theirs: mine ^ from ^ to,
+                    to_move: to_move.opponent(),
+                };
+                if next.mine == 0 {
+                    continue;
+                }
+                let most_spare = |runner: &Runner, cells: u64| {
+                    cells.cells().fold(0, |most, cell| most.max(runner.distances[cell & 63] - 1))
+                };
+                let attacked = next.theirs & other.attacks(next.mine).0;
+                let mut child = Child::new(next, move_of(from | to));
+                child.rank = 32 * most_spare(other, theirs & to) - 16 * most_spare(mover, attacked)
+                    + 4 * most_spare(mover, from);
+                out.push(child);
+            }
+        }
+        if mover.all_targets(mine, theirs) == 0 { 1 } else { -1 }
     }
 
     /// A bound on the plies that are left, if each player's steps all lead one way along the bits.
@@ -202,6 +241,9 @@ impl Knowledge for Race {
     #[inline(always)]
     fn children(&self, stones: &Node, _: Score, out: &mut Vec<Child<Node>>) -> Score {
         let ((own, other), &Node { mine, theirs, to_move }) = (self.runners(stones), stones);
+        if self.is_misere {
+            return self.misere_children(stones, out);
+        }
         if self.is_won(stones) {
             return 1;
         }

@@ -94,6 +94,7 @@ const FAMILIES: [Family; 4] = [
             "[end]\nfar-row = 'win if theirs & edge(backward)'",
             "[moves]\nadvance = 'pick a in mine; pick b in step(a, forward | forward_diagonal); move(a, b)'",
             "[turn]\nforced-pass = true",
+            "[end]\nfar-row = ''",
             "[end]\nwipe-out = 'lose if not theirs'",
             "[end]\nwipe-out = 'win if count(theirs) < 2'",
         ],
@@ -109,7 +110,7 @@ fn a_form_is_taken_only_where_it_holds_and_then_agrees_with_minimax() {
                     format!("format = 1\ninherits = '{base}'\n[board]\nsize = '{size}'\n{change}");
                 for misere in [false, true] {
                     let game = narrow(compile(&text, misere).unwrap());
-                    let has_form = index < keeping.len() && (!misere || form != "races");
+                    let has_form = index < keeping.len();
                     assert_eq!(search(&game).contains(form), has_form, "{text}");
                     if has_form {
                         assert_knowledge_is_sound(&game, &near_end(&game, seed, 9), &text);
@@ -207,7 +208,7 @@ fn random_rules_of_each_form_agree_with_minimax() {
         let (mut formed, mut foreseen) = (0, 0);
         for seed in seeds(100) {
             let text = format!("format = 1\n{}", write(&mut Dice(Random::new(seed))));
-            let game = narrow(compile(&text, form == "tiles" && seed % 4 == 0).expect(&text));
+            let game = narrow(compile(&text, seed % 4 == 0).expect(&text));
             formed += usize::from(search(&game).contains(form));
             assert_matches_reference(&game, seed, 8, &text);
             for plies_left in [4, 7, 12] {
