@@ -148,3 +148,18 @@ fn a_finished_game_on_a_large_graph_needs_no_table_of_distances() {
     assert_eq!(ask("owners")["vertices"][2]["owner"], "O");
     assert_eq!(ask("analyze")["value"], 2 - 15_998);
 }
+
+#[test]
+fn the_table_of_distances_counts_against_the_memory() {
+    let folder = Folder::new();
+    for (command, game) in [
+        ("solve", "voronoi:100x100"),
+        ("solve", "voronoi:100x100,swap"),
+        ("solve", "voronoi:100x100,players=3"),
+        ("selfplay", "voronoi:100x100"),
+    ] {
+        let message = folder.refusal(&[command, game, "--memory", "64M"]);
+        assert!(message.contains("at least 195 MiB"), "{message}");
+    }
+    assert_eq!(folder.json(&["solve", "voronoi:path=1501", "--memory", "9M"])["value"], 1);
+}

@@ -18,12 +18,17 @@ use crate::{AnyGame, AnyPosition};
 type Search<T> = Arc<dyn Fn(&AnyPosition, &Resources, &Monitor) -> Result<T> + Send + Sync>;
 type Learner = Arc<dyn Fn(&Learning, &Monitor) -> Result<Learnt> + Send + Sync>;
 
+/// Tables of a game's own count against the memory from this size on.
+const ALLOWANCE: usize = 4 << 20;
+
 #[derive(Clone, Default)]
 pub(crate) struct Abilities {
     /// Having one also says that no position recurs.
     pub(crate) engine: Option<Search<Box<dyn Engine<AnyPosition>>>>,
     /// Why it has none, if the usual reason does not hold.
     pub(crate) refusal: Option<String>,
+    /// The size of the tables that [`Game::prepare`] makes.
+    pub(crate) prepared_bytes: usize,
     pub(crate) max_n: Option<Search<max_n::Analysis>>,
     pub(crate) retrograde: Option<Arc<Retrograde>>,
     pub(crate) mate: Option<Search<Mate>>,
@@ -118,6 +123,29 @@ impl AnyGame {
         }
     }
 
+    /// [`Game::prepare`], unless the game's own tables would not fit in the memory.
+    pub fn prepare_within(&self, resources: &Resources, monitor: &Monitor) -> Result<()> {
+        self.left_of(resources).and_then(|_| self.prepare(monitor))
+    }
+
+    /// What is left of `resources` beside the game's own tables.
+    fn left_of(&self, resources: &Resources) -> Result<Resources> {
+        let needed = self.abilities.prepared_bytes;
+        let mut left = resources.clone();
+        if needed >= ALLOWANCE {
+            // A search needs some room as well.
+            let least = needed + ALLOWANCE;
+            if resources.memory < least {
+                let (name, mebibytes) = (self.name(), least.div_ceil(1 << 20));
+                return Err(Error::limit(format!(
+                    "{name} needs a memory of at least {mebibytes} MiB, for its table of distances"
+                )));
+            }
+            left.memory -= needed;
+        }
+        Ok(left)
+    }
+
     /// A solver that is right for every position, and whose databases are sized for `root`.
     pub fn solver(
         &self,
@@ -133,8 +161,9 @@ impl AnyGame {
             );
         }
         self.require_solver()?;
+        let left = self.left_of(resources)?;
         self.prepare(monitor)?;
-        Solver::with_engine(self, self.engine()?(root, resources, monitor)?)
+        Solver::with_engine(self, self.engine()?(root, &left, monitor)?)
     }
 
     /// Solves a position for any number of players.
@@ -145,8 +174,9 @@ impl AnyGame {
         monitor: &Monitor,
     ) -> Result<max_n::Analysis> {
         self.engine()?;
+        let resources = &self.left_of(resources)?;
         match &self.abilities.max_n {
-            Some(own) => own(position, resources, monitor),
+            Some(search) => search(position, resources, monitor),
             None => max_n::analyze(self, position, resources, monitor),
         }
     }

@@ -56,7 +56,7 @@ impl AnyGame {
         resources: &Resources,
         monitor: &Monitor,
     ) -> Result<SelfPlay> {
-        self.prepare(monitor)?;
+        self.prepare_within(resources, monitor)?;
         let start = settings
             .positions
             .first()

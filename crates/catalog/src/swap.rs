@@ -14,6 +14,8 @@ impl AnyGame {
     pub fn with_swap(&self) -> Result<Self> {
         let (game, inner) = (Swap::new(self.clone())?, self.clone());
         let swapped = if self.is_solvable() {
+            // The swapped game counts the game's own tables, so the game inside must not again.
+            let inner = inner.changed(|abilities| abilities.prepared_bytes = 0);
             Self::with_engine(game.clone(), move |root, resources, monitor| {
                 swap_engine(inner.solver(&root.inner, resources, monitor)?)
             })
@@ -24,6 +26,8 @@ impl AnyGame {
             Some(own) => swapped.with_retrograde(Swap::new(own.game.clone())?),
             None => swapped,
         };
+        let swapped =
+            swapped.changed(|abilities| abilities.prepared_bytes = self.abilities.prepared_bytes);
         Ok(swapped.with_players(players(game)).with_provenance(self.provenance().clone()))
     }
 }

@@ -61,7 +61,7 @@ impl Lab {
         let (mut rules_applied, mut endings) = (BTreeMap::new(), BTreeMap::new());
         let (mut games, mut first) = (0, None);
         let stopped = until_stopped(|| {
-            game.prepare(&self.monitor)?;
+            game.prepare_within(&self.resources, &self.monitor)?;
             for index in 0..request.games {
                 let line = self.random_game(game, request.seed.wrapping_add(index))?;
                 first.get_or_insert_with(|| sample(game, &line));

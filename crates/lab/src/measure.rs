@@ -64,7 +64,7 @@ impl Lab {
     /// Measures B, D and sqrt(B)/D as self-play does. A bad record gets a warning, and is left out.
     pub fn measure(&self, request: &Measure) -> Result<Measured> {
         let Start { game, line } = &self.start(&request.setup)?;
-        game.prepare(&self.monitor)?;
+        game.prepare_within(&self.resources, &self.monitor)?;
         let mut measured = Measured { game: game.name(), ..Measured::default() };
         let mut games = Vec::new();
         'files: for file in &request.files {

@@ -1,21 +1,18 @@
-//! Every reader of what earlier releases stored for studies, jobs and outputs. Nothing else knows their forms.
+//! The cells and shards of earlier releases as today's requests. `plyscope_store::older` reads their files.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Game, Monitor, Result};
 use plyscope_play::{MAX_PLIES, Strategy};
-use plyscope_store::{Revision, Store, decode, digest};
+pub(crate) use plyscope_store::older::{has_first_cells, is_first_checkpoint};
+use plyscope_store::{Revision, Store, decode, older};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::request::{Enumerate, Play, Request, Setup, Solve};
 use crate::study::{Cell, CellResult};
-
-const MAX_CELL_BYTES: u64 = 64 << 20;
 
 /// The result that version 1 or 2 kept in `folder` for a cell whose players are named. They knew
 /// no history, so their values of a game that can repeat are taken only where that cannot matter.
@@ -63,18 +60,8 @@ pub(crate) fn cell_result(
     Ok(None)
 }
 
-/// The file is `{"question", "outcome", "checksum"}`, named by the question's digest.
 fn first_cell(folder: &Path, question: &Value) -> Option<CellResult> {
-    let kept = first_cell_file(&folder.join(format!("{}.json", digest(question))))?;
-    decode(&kept["outcome"]).ok().filter(has_sound_intervals)
-}
-
-fn first_cell_file(path: &Path) -> Option<Value> {
-    let bytes = plyscope_store::read_bytes(path, MAX_CELL_BYTES).ok()?;
-    let kept: Value = serde_json::from_slice(&bytes).ok()?;
-    let is_whole = kept["checksum"] == digest(&kept["outcome"])
-        && *path.file_stem()? == *digest(&kept["question"]);
-    is_whole.then_some(kept)
+    decode(&older::first_cell(folder, question)?).ok().filter(has_sound_intervals)
 }
 
 /// Version 1 let the interval of a length or a count go below zero, or have no width.
@@ -85,18 +72,6 @@ fn has_sound_intervals(result: &CellResult) -> bool {
             measure.name.starts_with("first_player") || measure.name == "challenger_gain";
         measure.interval.is_none_or(|(low, high)| low < high && (is_signed || low >= 0.0))
     })
-}
-
-/// Whether `folder` holds cells of version 1, which left no notes on its outputs.
-pub(crate) fn has_first_cells(folder: &Path) -> bool {
-    let mut files = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    files.any(|file| first_cell_file(&file.path()).is_some())
-}
-
-/// Likewise, whether this is a checkpoint of version 1.
-pub(crate) fn is_first_checkpoint(path: &Path) -> bool {
-    let first = File::open(path).ok().and_then(|file| BufReader::new(file).lines().next()?.ok());
-    first.and_then(|line| line.parse::<Value>().ok()).is_some_and(|header| header["version"] == 1)
 }
 
 /// A study's shard, up to version 2.

@@ -42,7 +42,7 @@ impl Lab {
         if games == 0 {
             return Err(Error::invalid("the number of games must be at least 1"));
         }
-        game.prepare(&self.monitor)?;
+        game.prepare_within(&self.resources, &self.monitor)?;
         let (started, first_stream) = (Instant::now(), Random::new(seed).bits());
         let limit = max_plies as usize;
         let batch = |index: u64| {

@@ -1,7 +1,9 @@
 //! All that Plyscope keeps on disk: atomic writes, the guard over outputs, and the one [`Store`]
 //! of finished work.
 
+pub mod cache;
 mod document;
+pub mod older;
 mod outputs;
 mod provenance;
 mod read;

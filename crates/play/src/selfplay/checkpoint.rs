@@ -6,10 +6,9 @@ use std::path::Path;
 
 use plyscope_core::{Error, Event, Monitor, Result};
 use plyscope_store::{
-    Store, claim_document, decode, digest, encode, read_document, replace_document,
+    Store, claim_document, decode, digest, encode, older, read_document, replace_document,
 };
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Batch, Prefix, Record, Run, SelfPlay};
 use crate::{Players, Strategy};
@@ -46,7 +45,7 @@ impl Players {
     pub fn of_checkpoint(&self, checkpoint: &Path) -> Strategy {
         // Whatever is wrong with the file is said when it is opened for its games.
         let run = read_document(checkpoint, RUN).ok().flatten();
-        let run = run.or_else(|| Some(read_header_1(checkpoint).ok()?.0["run"].take()));
+        let run = run.or_else(|| older::first_checkpoint_run(checkpoint));
         let is_stored = |former: &Strategy| {
             let names = [former.to_string(), (self.in_detail)(former).to_string()];
             run.as_ref().is_some_and(|run| names.iter().any(|name| run["player"] == *name))
@@ -114,40 +113,15 @@ impl SelfPlay {
     }
 
     /// Version 1 knew the rules only by a sample, so their files are taken to be today's, for
-    /// [`migrate`](Self::migrate) to test. Its lines were:
-    ///
-    /// ```text
-    /// {"format":"plyscope-selfplay","version":1,"run":{...}}
-    /// CHECKSUM {one game's record}
-    /// ```
+    /// [`migrate`](Self::migrate) to test.
     fn read_version_1(&self, path: &Path) -> Result<(Run, Vec<Record>)> {
-        let (header, bytes) = read_header_1(path)?;
-        let lines = bytes.split(|&byte| byte == b'\n').skip(1);
-        let key =
-            xxh3_64(format!("{:016x}", xxh3_64(header["run"].to_string().as_bytes())).as_bytes());
-        let game = |line: &[u8]| {
-            let (checksum, text) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
-            let sound =
-                u64::from_str_radix(checksum, 16) == Ok(xxh3_64_with_seed(text.as_bytes(), key));
-            sound.then(|| serde_json::from_str(text).ok())?
-        };
-        let mut run = Run { inputs: self.run.inputs.clone(), ..decode(&header["run"])? };
+        let (run, games) = older::first_checkpoint(path)?;
+        let mut run = Run { inputs: self.run.inputs.clone(), ..decode(&run)? };
         for name in [&mut run.player].into_iter().chain(&mut run.challenger) {
             if let Ok(strategy) = name.parse::<Strategy>() {
                 *name = (self.referee.players.in_detail)(&strategy).to_string();
             }
         }
-        Ok((run, lines.filter_map(game).collect()))
+        Ok((run, games.iter().flat_map(decode).collect()))
     }
-}
-
-/// The first line of a file of version 1, and all its bytes.
-fn read_header_1(path: &Path) -> Result<(Value, Vec<u8>)> {
-    let bytes = plyscope_store::read_bytes(path, u64::MAX)?;
-    let line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let header: Value = serde_json::from_slice(line).unwrap_or_default();
-    if header["format"] != "plyscope-selfplay" || header["version"] != 1 {
-        return Err(Error::invalid("this is not a checkpoint of self-play"));
-    }
-    Ok((header, bytes))
 }

@@ -120,6 +120,11 @@ impl Voronoi {
         self.board.distances.get().unwrap_or_else(measure)
     }
 
+    /// The size of the table of [`distances`](Self::distances), whether or not it has been made.
+    pub fn distance_bytes(&self) -> usize {
+        size_of::<Rank>() * self.graph().vertices().next_multiple_of(Distances::BLOCK).pow(2)
+    }
+
     #[cold]
     fn measure(&self, monitor: &Monitor) -> Result<&Distances> {
         let _measuring = self.board.measuring.lock().unwrap_or_else(PoisonError::into_inner);

@@ -65,6 +65,7 @@ fn open(spec: &Spec) -> Result<AnyGame> {
         voronoi::engine(request.game, request.misere, request.resources)
     });
     Ok(game.changed(|abilities| {
+        abilities.prepared_bytes = normal.distance_bytes();
         abilities.max_n = Some(Arc::new(move |position, resources, monitor| {
             voronoi::max_n(&normal, misere, position.get(), resources, monitor)
         }));

@@ -87,15 +87,22 @@ pub(super) fn start_saving(
     let mut header = label(variant, database.seeds);
     header.extend(checksums(&header, index, database));
     header.resize(HEADER_BYTES, 0);
-    let (packed, monitor) = (Arc::clone(&database.packed), monitor.clone());
+    let packed = Arc::clone(&database.packed);
+    let monitor = monitor.clone();
     std::thread::spawn(move || {
         let written = plyscope_store::write_with(&path, |file| {
             file.write_all(&header)?;
             file.write_all(&packed)
         });
         drop(lock);
-        if let Err(error) = written {
-            monitor.report(Event::Warning(&format!("the endgame database is not kept: {error}")));
+        let size = packed.len().div_ceil(1 << 20);
+        match written {
+            Ok(()) => monitor.report(Event::Note(&format!(
+                "Stored an endgame database of {size} MiB as {}.",
+                path.display()
+            ))),
+            Err(error) => monitor
+                .report(Event::Warning(&format!("the endgame database is not kept: {error}"))),
         }
     })
 }
