@@ -76,7 +76,7 @@ impl<'a, G: Game> Records<'a, G> {
             file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf"));
         let format = match () {
             () if is_named_sgf || text.lines().any(sgf::is_start) => Format::Sgf,
-            () if text.lines().any(|line| pgn::has_tag(line)) => Format::Pgn,
+            () if text.lines().any(pgn::has_tag) => Format::Pgn,
             () => Format::Lines,
         };
         let is_record = |(_, span): &(usize, Range<usize>)| {
