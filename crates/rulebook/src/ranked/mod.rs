@@ -69,16 +69,17 @@ impl<B: Word> BitboardRules for Ranked<B> {
             extra_turn: at.extra_turn,
             ..Position::default()
         };
-        let (program, known) = (&self.game.0.program, steps.len());
-        program.run(|machine| {
-            let position = machine.judged(position);
-            program.run(|lister| {
-                lister.generate(&position).visit(|legal| {
-                    let next = placement(&machine.play(&position, legal));
-                    steps.push(Step { next, code: self.has_direct_moves.then_some(legal) });
-                });
-            });
-            (steps.len() == known).then(|| self.game.0.sign * machine.final_score(&position))
-        })
+        let program = &self.game.0.program;
+        let position = program.judged(position);
+        let count = program.run(|machine| {
+            let (moves, positions) = machine.successors(&position);
+            let step = |(&legal, next)| Step {
+                next: placement(next),
+                code: self.has_direct_moves.then_some(legal),
+            };
+            steps.extend(moves.iter().zip(positions).map(step));
+            moves.len()
+        });
+        (count == 0).then(|| self.game.0.sign * program.final_score(&position))
     }
 }

@@ -31,6 +31,8 @@ fn compose(seed: u64) -> String {
     let travel = choose(&[
         "pick x in mine; pick y in step(x, adjacent) & empty; move(x, y)",
         "pick x in mine; pick y in step(x, orthogonal) - mine; move(x, y)",
+        "pick x in mine; pick y in step(x, diagonal) - mine; move(x, y)",
+        "pick x in mine; pick y in step(x, diagonal) & empty; move(x, y); if count(mine & row(1)) > 1 and theirs & b2 { move(y, a2) }",
         "pick x in mine; pick y in slide(x, adjacent); move(x, y)",
         "pick x in occupied; pick y in step(x, forward | horizontal) & empty; move(x, y)",
         "pick x in mine; pick y in empty & (if count(mine) < 3 then board else step(x, adjacent)); move(x, y)",
@@ -53,6 +55,7 @@ fn compose(seed: u64) -> String {
         _ if twist.contains("wall") => "[pieces]\nman = 'm'\nwall = '@'",
         _ => "",
     };
+    let open = choose(&["empty", "empty", "empty & cells((row + column) % 2 == 0)"]);
     let hand = choose(&["2", "2", "3", "by_side(3, 1)"]);
     let turn = choose(&["", "", "forced-pass = true", "compulsory = ['place']"]);
     let end = choose(&[
@@ -66,7 +69,7 @@ fn compose(seed: u64) -> String {
     let stuck = choose(&["lose", "lose", "win", "draw", "score count(mine) - count(theirs)"]);
     format!(
         "format = 1\n[board]\n{board}\n{names}\n[counters]\nhand = '{hand}'\n[moves]\n\
-         place = 'my.hand -= 1; pick y in empty; put(mine, y)'\ntravel = '{travel}; {twist}'\n\
+         place = 'my.hand -= 1; pick y in {open}; put(mine, y)'\ntravel = '{travel}; {twist}'\n\
          [turn]\n{turn}\n[end]\nend = '{end}'\nno-move = '{stuck}'"
     )
 }

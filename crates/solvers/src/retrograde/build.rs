@@ -110,7 +110,7 @@ fn choose<G: Loopy>(
             memory >> 20
         ));
     } else if let Some((bitboards, mut layers)) = plan(shelf, game, root, memory, monitor)?
-        && layers.positions() >= LEAST_LAYERED
+        && layers.positions >= LEAST_LAYERED
     {
         let placements = placements(game, &bitboards, root, LOOKAHEAD).unwrap_or_default();
         if let Some(first) = placements.first()
@@ -150,7 +150,10 @@ fn plan<G: Loopy>(
 ) -> Result<Planned<G::Position>> {
     let Some(bitboards) = game.bitboards() else { return Ok(None) };
     let Some(roots) = placements(game, &bitboards, root, LOOKAHEAD) else { return Ok(None) };
-    let layers = Layers::plan(&bitboards.rules, game.max_score(), &roots, shelf, memory, monitor)?;
+    let starts = placements(game, &bitboards, &game.start(), LOOKAHEAD).unwrap_or_default();
+    let Some(start) = starts.first().or(roots.first()) else { return Ok(None) };
+    let layers =
+        Layers::plan(&bitboards.rules, game.max_score(), start, &roots, shelf, memory, monitor)?;
     Ok(layers.map(|layers| (bitboards, layers)))
 }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use plyscope_core::Monitor;
 use plyscope_core::Result;
 use plyscope_core::bits::Bits;
-use plyscope_core::loopy::BitboardRules;
-use plyscope_core::symmetry::BitMap;
+use plyscope_core::loopy::{BitboardRules, Placement};
 
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Kernel, Plain};
+use super::signature::Signature;
 use crate::retrograde::check_at;
 
 /// With more symmetries than a word has bits, none is used.
@@ -21,7 +21,7 @@ pub(super) struct Board {
     pub cells: u64,
     pub sides_play_alike: bool,
     /// The identity comes first.
-    pub symmetries: Vec<BitMap<u64>>,
+    pub symmetries: Vec<Symmetry>,
     /// `binomials[k][n]` is `n` choose `k`.
     binomials: Vec<[u64; 65]>,
     /// The rank of each set of the lowest 16 bits.
@@ -42,7 +42,7 @@ pub(super) struct Tables {
 impl Tables {
     pub fn bytes(&self) -> usize {
         let orbits =
-            self.orbits.values().map(|orbits| 4 * orbits.entries.len() + 16 * orbits.sets.len());
+            self.orbits.values().map(|orbits| 4 * orbits.entries.len() + 16 * orbits.classes.len());
         orbits.chain(self.subsets.values().map(|subsets| 8 * subsets.len())).sum()
     }
 }
@@ -52,26 +52,60 @@ pub(super) struct Orbits {
     /// For each set, by its rank:
     ///
     /// ```text
-    ///  31 ... 7        6            5 ... 0
-    ///   class    is symmetric   a symmetry that maps it to the class's set
+    ///  31 ... 6      5 ... 0
+    ///   class     a symmetry that maps it to the class's set
     /// ```
     pub entries: Vec<u32>,
-    /// Each class's first set.
-    pub sets: Vec<u64>,
-    /// The symmetries but the identity that leave that set as it is, a bit each.
-    pub stabilisers: Vec<u64>,
+    /// Each class's first set, and the symmetries but the identity that leave it as it is, a bit each.
+    pub classes: Vec<[u64; 2]>,
 }
 
 impl Orbits {
-    pub const CLASS_SHIFT: u32 = 7;
-    pub const IS_SYMMETRIC: u32 = 1 << 6;
-    pub const SYMMETRY: u32 = Self::IS_SYMMETRIC - 1;
+    pub const CLASS_SHIFT: u32 = MAX_SYMMETRIES.ilog2();
+    pub const SYMMETRY: u32 = MAX_SYMMETRIES as u32 - 1;
+}
+
+/// The image of each value of each byte. Unlike a `BitMap` it is applied without a loop, which
+/// counts where it is done for every move.
+pub(super) struct Symmetry([[u64; 256]; 8]);
+
+impl Symmetry {
+    fn new(images: &[usize]) -> Self {
+        let mut tables = [[0; 256]; 8];
+        for (cell, image) in images.iter().enumerate() {
+            let bit = 1 << (cell % 8);
+            (0..bit).for_each(|byte| {
+                tables[cell / 8][bit | byte] = tables[cell / 8][byte] | 1 << image
+            });
+        }
+        Self(tables)
+    }
+
+    /// The image of a set of the `board`'s cells.
+    #[inline(always)]
+    pub fn apply(&self, set: u64, board: u64) -> u64 {
+        let part = |byte: usize| self.0[byte][usize::from(set.byte(byte))];
+        let mut image = part(0) | part(1);
+        if board >> 16 != 0 {
+            image |= part(2) | part(3);
+            if board >> 32 != 0 {
+                image |= part(4) | part(5) | part(6) | part(7);
+            }
+        }
+        image
+    }
 }
 
 impl Board {
-    pub fn new(rules: &Arc<dyn BitboardRules>) -> Self {
-        let cells = rules.cells();
+    /// The part of the rules' board that has these cells.
+    pub fn new(rules: &Arc<dyn BitboardRules>, cells: u64) -> Self {
         let mut maps = rules.symmetries();
+        maps.retain(|map| cells.cells().all(|cell| cells.has(map[cell])));
+        // Those that differ only outside the part are one.
+        let images = |map: &Vec<usize>| Vec::from_iter(cells.cells().map(|cell| map[cell]));
+        maps.retain(|map| !images(map).into_iter().eq(cells.cells()));
+        maps.sort_by_key(images);
+        maps.dedup_by_key(|map| images(map));
         if maps.len() >= MAX_SYMMETRIES {
             maps.clear();
         }
@@ -101,20 +135,25 @@ impl Board {
             rules: Arc::clone(rules),
             cells,
             sides_play_alike: rules.sides_play_alike(),
-            symmetries: maps.iter().map(|map| BitMap::new(map)).collect(),
+            symmetries: maps.iter().map(|map| Symmetry::new(map)).collect(),
             binomials,
             low_ranks,
             ranks,
         }
     }
 
+    /// The layer of a placement, unless it has a piece off these cells.
+    pub fn signature(&self, placement: &Placement) -> Option<Signature> {
+        let is_within = placement.planes.iter().all(|plane| plane & !self.cells == 0);
+        is_within.then(|| Signature::of(placement, self.sides_play_alike))
+    }
+
     /// Bytes that differ whenever the numbering of a layer does.
     pub fn description(&self) -> Vec<u8> {
-        let images = |map: &BitMap<u64>| -> Vec<u8> {
-            self.cells.cells().map(|cell| map.apply(1 << cell).trailing_zeros() as u8).collect()
+        let images = |map: &Symmetry| -> Vec<u8> {
+            self.cells.cells().map(|cell| map.apply(1 << cell, !0).trailing_zeros() as u8).collect()
         };
-        let mut maps: Vec<_> = self.symmetries.iter().map(images).collect();
-        maps.sort();
+        let maps: Vec<_> = self.symmetries.iter().map(images).collect();
         [vec![self.sides_play_alike.into(), self.cells.count() as u8], maps.concat()].concat()
     }
 
@@ -156,10 +195,10 @@ impl Board {
     pub fn orbits(&self, k: usize, monitor: &Monitor) -> Result<Orbits> {
         let n = self.cells.count();
         let entries = vec![u32::MAX; self.choose(n, k) as usize];
-        let mut orbits = Orbits { entries, sets: Vec::new(), stabilisers: Vec::new() };
+        let mut orbits = Orbits { entries, classes: Vec::new() };
         // A cell's images tell a symmetry from every other.
-        let is_inverse = |a: &BitMap<u64>, b: &BitMap<u64>| {
-            self.cells.cells().all(|cell| a.apply(b.apply(1 << cell)) == 1 << cell)
+        let is_inverse = |a: &Symmetry, b: &Symmetry| {
+            self.cells.cells().all(|cell| a.apply(b.apply(1 << cell, !0), !0) == 1 << cell)
         };
         let inverse = |map| self.symmetries.iter().position(|other| is_inverse(map, other));
         let inverses: Vec<_> =
@@ -170,17 +209,15 @@ impl Board {
                 continue;
             }
             let set = Plain.scatter(self.unrank(rank, n, k), self.cells);
-            let fixing =
-                (1..self.symmetries.len()).filter(|&map| self.symmetries[map].apply(set) == set);
+            let fixing = (1..self.symmetries.len())
+                .filter(|&map| self.symmetries[map].apply(set, !0) == set);
             let stabiliser = u64::from_cells(fixing);
-            let class = (orbits.sets.len() as u32) << Orbits::CLASS_SHIFT
-                | if stabiliser == 0 { 0 } else { Orbits::IS_SYMMETRIC };
+            let class = (orbits.classes.len() as u32) << Orbits::CLASS_SHIFT;
             for (map, &inverse) in self.symmetries.iter().zip(&inverses) {
-                let image = Plain.gather(map.apply(set), self.cells);
+                let image = Plain.gather(map.apply(set, !0), self.cells);
                 orbits.entries[self.rank(image, n)] = class | inverse as u32;
             }
-            orbits.sets.push(set);
-            orbits.stabilisers.push(stabiliser);
+            orbits.classes.push([set, stabiliser]);
         }
         Ok(orbits)
     }

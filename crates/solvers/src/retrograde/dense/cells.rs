@@ -62,13 +62,17 @@ impl Cells {
     /// Changes a cell at one stroke if `change` gives it a new code.
     #[inline(always)]
     pub fn update(&self, node: usize, mut change: impl FnMut(Code) -> Option<Code>) {
-        // An error says only that there was nothing to change.
-        let _ = self.word(node).fetch_update(Relaxed, Relaxed, |word| {
-            let old = lane(word, node);
-            let new = change(old)?;
-            self.note(new);
-            Some(word ^ u64::from((old ^ new) as u16) << (16 * (node % 4)))
-        });
+        let (word, shift) = (self.word(node), 16 * (node % 4));
+        let mut old = word.load(Relaxed);
+        // `fetch_update` would not be inlined.
+        while let Some(code) = change(lane(old, node)) {
+            self.note(code);
+            let new = old & !(0xffff << shift) | u64::from(code as u16) << shift;
+            match word.compare_exchange_weak(old, new, Relaxed, Relaxed) {
+                Ok(_) => return,
+                Err(changed) => old = changed,
+            }
+        }
     }
 
     #[inline(always)]

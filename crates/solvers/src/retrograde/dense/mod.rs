@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::board::{Board, Tables};
 use self::code::Coding;
-use self::component::{Component, Halt, Home, Member};
+use self::component::{Component, Home, Member};
 use self::kernel::with_kernel;
 use self::layer::Layer;
 use self::packed::Packed;
@@ -62,8 +62,11 @@ pub(super) struct Layers {
     /// The [`Board::description`].
     description: Vec<u8>,
     coding: Coding,
+    roots: Vec<Placement>,
     entries: Vec<Entry>,
     numbers: FxHashMap<Signature, usize>,
+    /// How many indices the layers have.
+    pub positions: usize,
     tables: Tables,
     /// The cells that the move with each code has been seen to change.
     reaches: FxHashMap<Move, u64>,
@@ -73,10 +76,12 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    /// Finds the layers, and which of them are stored. `None` if the game is past this method's limits.
+    /// Finds the layers that follow `roots`, and which of them are stored. `None` if the game is past
+    /// this method's limits. The game's `start` shows which cells are in use.
     pub fn plan(
         rules: &Arc<dyn BitboardRules>,
         max_score: Score,
+        start: &Placement,
         roots: &[Placement],
         shelf: Option<Arc<dyn Shelf>>,
         memory: usize,
@@ -84,34 +89,27 @@ impl Layers {
     ) -> Result<Option<Self>> {
         let Some(coding) = Coding::new(max_score) else { return Ok(None) };
         monitor.report(Event::Stage("finding the layers"));
-        let board = Board::new(rules);
         let mut layers = Self {
-            description: board.description(),
-            board,
+            board: Board::new(rules, 0),
+            description: Vec::new(),
             coding,
+            roots: roots.into(),
             entries: Vec::new(),
             numbers: FxHashMap::default(),
+            positions: 0,
             tables: Tables::default(),
             reaches: FxHashMap::default(),
             shelf,
             is_shelf_full: false,
             memory,
         };
-        for root in roots {
-            match layers.add(Signature::of(root, layers.board.sides_play_alike), monitor) {
-                Err(Error::Limit(_)) => return Ok(None),
-                added => added?,
-            };
+        match layers.replan(plan::cells_in_use(&**rules, start), monitor) {
+            Err(Error::Limit(_)) => Ok(None),
+            planned => planned.map(|()| Some(layers)),
         }
-        Ok(Some(layers))
     }
 
-    /// How many indices the layers have.
-    pub fn positions(&self) -> usize {
-        self.entries.iter().map(|entry| entry.layer.size).sum()
-    }
-
-    /// How many of them are yet to be valued.
+    /// How many indices are yet to be valued.
     pub fn unfinished(&self) -> usize {
         self.entries
             .iter()
@@ -234,8 +232,7 @@ impl Layers {
             });
         }
         let firsts: Vec<usize> = members.iter().map(|member| member.first).collect();
-        let (total, done) =
-            (self.positions(), AtomicUsize::new(self.positions() - self.unfinished()));
+        let (total, done) = (self.positions, AtomicUsize::new(self.positions - self.unfinished()));
         let swept = &|count: usize| {
             monitor.add_nodes(count as u64);
             monitor.report(Event::Progress(
@@ -248,7 +245,7 @@ impl Layers {
             .chain(&exits)
             .all(|&number| self.entries[number].layer.has_only_stones());
         let (board, coding, reaches) = (&self.board, self.coding, &self.reaches);
-        let cells = match (Component {
+        let component = Component {
             has_only_stones,
             board,
             coding,
@@ -257,14 +254,16 @@ impl Layers {
             undo_memory,
             monitor,
             swept,
-        })
-        .solve()
-        {
+        };
+        let cells = match component.solve()? {
             Ok(cells) => cells,
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::Unforeseen(place, signature)) => {
-                let successor = self.add(signature, monitor)?;
-                self.entries[numbers[place]].successors.push(successor);
+            Err(unforeseen) => {
+                for (place, signature) in unforeseen {
+                    match self.add(signature, monitor)? {
+                        Some(successor) => self.entries[numbers[place]].successors.push(successor),
+                        None => return self.widen(monitor).map(|()| false),
+                    }
+                }
                 return Ok(false);
             }
         };
@@ -284,7 +283,7 @@ impl Layers {
 
     /// A placement's layer and its index there.
     fn locate(&self, placement: &Placement) -> Option<(usize, usize)> {
-        let number = *self.numbers.get(&Signature::of(placement, self.board.sides_play_alike))?;
+        let number = *self.numbers.get(&self.board.signature(placement)?)?;
         let layer = &self.entries[number].layer;
         Some((
             number,
@@ -318,31 +317,24 @@ impl Layers {
             Some(2 * (firsts[number] + index) + placement.to_move.index())
         };
         let Some(root) = rank(root) else { return Ok(None) };
-        Census::of_ranks(
-            2 * self.positions(),
-            root,
-            memory,
-            monitor,
-            &|ranks, values, successors| {
-                let mut steps = Vec::new();
-                for &reached in ranks {
-                    let number = firsts.partition_point(|&first| first <= reached / 2) - 1;
-                    let index = reached / 2 - firsts[number];
-                    values.push(self.value_at(number, index)?);
-                    let at = with_kernel!(false, |kernel| self.entries[number].layer.placement(
-                        kernel,
-                        &self.board,
-                        index
-                    ));
-                    steps.clear();
-                    self.board.rules.expand(
-                        &Placement { to_move: Player(reached as u8 % 2), ..at },
-                        &mut steps,
-                    );
-                    successors.extend(steps.iter().filter_map(|step| rank(&step.next)));
-                }
-                Ok(())
-            },
-        )
+        Census::of_ranks(2 * self.positions, root, memory, monitor, &|ranks, values, successors| {
+            let mut steps = Vec::new();
+            for &reached in ranks {
+                let number = firsts.partition_point(|&first| first <= reached / 2) - 1;
+                let index = reached / 2 - firsts[number];
+                values.push(self.value_at(number, index)?);
+                let at = with_kernel!(false, |kernel| self.entries[number].layer.placement(
+                    kernel,
+                    &self.board,
+                    index
+                ));
+                steps.clear();
+                self.board
+                    .rules
+                    .expand(&Placement { to_move: Player(reached as u8 % 2), ..at }, &mut steps);
+                successors.extend(steps.iter().filter_map(|step| rank(&step.next)));
+            }
+            Ok(())
+        })
     }
 }

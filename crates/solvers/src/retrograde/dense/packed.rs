@@ -55,15 +55,10 @@ pub(super) struct Reader<'a> {
     width: u32,
 }
 
-impl<'a> Reader<'a> {
-    #[inline(always)]
-    pub fn word(&self, index: usize) -> &'a AtomicU64 {
-        &self.words[index << self.width >> 6]
-    }
-
+impl Reader<'_> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Code {
-        self.codes[entry(self.word(index).load(Relaxed), index, self.width)]
+        self.codes[entry(self.words[index << self.width >> 6].load(Relaxed), index, self.width)]
     }
 }
 

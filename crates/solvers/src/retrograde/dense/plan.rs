@@ -3,46 +3,92 @@
 //! A sample of each layer's positions shows where its moves lead. Nothing rests on the sample: a
 //! sweep that meets a move to another layer stops, and the plan is mended.
 
-use plyscope_core::loopy::{Placement, Step};
+use plyscope_core::loopy::{BitboardRules, Placement, Step};
 use plyscope_core::{Error, Monitor, Random, Result};
 use rustc_hash::FxHashMap;
 
+use super::board::{Board, Tables};
 use super::kernel::Plain;
 use super::layer::{Layer, tally};
 use super::signature::{Signature, turned};
 use super::undo::xor;
-use super::{Entry, Layers};
+use super::{DISK_PER_MEMORY, Entry, Layers};
 
 /// A game of more layers has too few positions in each for this method.
-const MAX_LAYERS: usize = 1 << 13;
+pub(super) const MAX_LAYERS: usize = 1 << 13;
 /// One position in so many is played, within these limits for each layer.
 const SAMPLED_SHARE: usize = 256;
 const SAMPLED: [usize; 2] = [32, 512];
 /// Random lines are taken to reach no more than this share of a sparse game's positions.
 const SPARSE_SHARE: usize = 32;
 const LINE_PLIES: usize = 100;
+/// About how many moves are played to see which cells are in use.
+const SURVEYED_MOVES: usize = 20_000;
+
+/// The cells that random lines from `start` use, such as the dark squares of draughts.
+pub(super) fn cells_in_use(rules: &dyn BitboardRules, start: &Placement) -> u64 {
+    let used = |at: &Placement| at.planes.iter().fold(0, |all, plane| all | plane);
+    let (mut random, mut steps) = (Random::new(0), Vec::new());
+    let (mut at, mut cells, mut played) = (*start, used(start), 0);
+    while played < SURVEYED_MOVES && cells != rules.cells() {
+        steps.clear();
+        rules.expand(&at, &mut steps);
+        played += 1 + steps.len();
+        cells = steps.iter().fold(cells, |cells, step| cells | used(&step.next));
+        at = steps.get(random.below(steps.len())).map_or(*start, |step| step.next);
+    }
+    cells
+}
 
 impl Layers {
-    /// Adds a layer and all that it is seen to lead to, and gives its number.
-    pub(super) fn add(&mut self, signature: Signature, monitor: &Monitor) -> Result<usize> {
+    /// Begins afresh, on these cells or else on the whole board.
+    pub(super) fn replan(&mut self, cells: u64, monitor: &Monitor) -> Result<()> {
+        self.board = Board::new(&self.board.rules, cells);
+        self.description = self.board.description();
+        self.entries.clear();
+        self.numbers.clear();
+        self.tables = Tables::default();
+        self.positions = 0;
+        for root in self.roots.clone() {
+            if self.add(self.board.signature(&root), monitor)?.is_none() {
+                return self.widen(monitor);
+            }
+        }
+        Ok(())
+    }
+
+    /// Begins afresh, as a piece has strayed from the cells that seemed to be all in use.
+    pub(super) fn widen(&mut self, monitor: &Monitor) -> Result<()> {
+        match self.board.rules.cells() {
+            whole if whole == self.board.cells => Err(Error::invalid("a piece is off the board")),
+            whole => self.replan(whole, monitor),
+        }
+    }
+
+    /// Adds a layer and all that it is seen to lead to, and gives its number. `None` if a piece strays.
+    pub(super) fn add(
+        &mut self,
+        signature: Option<Signature>,
+        monitor: &Monitor,
+    ) -> Result<Option<usize>> {
+        let Some(signature) = signature else { return Ok(None) };
         let mut next = self.entries.len();
         let number = self.number(signature, monitor)?;
         while next < self.entries.len() {
             monitor.check()?;
             self.entries[next].values = self.open_stored(next, monitor);
             self.entries[next].is_stored = self.entries[next].values.is_some();
-            match &self.entries[next].values {
-                Some(stored) => {
-                    for signature in stored.successors.clone() {
-                        let successor = self.number(signature, monitor)?;
-                        self.entries[next].successors.push(successor);
-                    }
+            if let Some(stored) = &self.entries[next].values {
+                for signature in stored.successors.clone() {
+                    let successor = self.number(signature, monitor)?;
+                    self.entries[next].successors.push(successor);
                 }
-                None => self.sample(next, monitor)?,
+            } else if !self.sample(next, monitor)? {
+                return Ok(None);
             }
             next += 1;
         }
-        Ok(number)
+        Ok(Some(number))
     }
 
     fn number(&mut self, signature: Signature, monitor: &Monitor) -> Result<usize> {
@@ -50,8 +96,14 @@ impl Layers {
             return Ok(number);
         }
         let layer = Layer::new(&self.board, signature, &mut self.tables, monitor)?;
-        // Past these, even the size of the whole is not worth finding.
-        if self.entries.len() == MAX_LAYERS || layer.size > self.memory.max(1 << 30) {
+        self.positions += layer.size;
+        // Far past the memory, even the size of the whole is not worth finding.
+        let generous = self.memory.max(4 << 30);
+        if self.entries.len() == MAX_LAYERS
+            || layer.size > generous / 2
+            || self.positions / DISK_PER_MEMORY > generous
+            || self.tables.bytes() > self.memory
+        {
             return Err(Error::limit("the layers are too many or too large"));
         }
         self.numbers.insert(signature, self.entries.len());
@@ -59,8 +111,9 @@ impl Layers {
         Ok(self.entries.len() - 1)
     }
 
-    fn sample(&mut self, number: usize, monitor: &Monitor) -> Result<()> {
-        let (size, alike) = (self.entries[number].layer.size, self.board.sides_play_alike);
+    /// Finds a layer's successors. False if a piece strays.
+    fn sample(&mut self, number: usize, monitor: &Monitor) -> Result<bool> {
+        let size = self.entries[number].layer.size;
         let (mut random, mut steps) = (Random::new(number as u64), Vec::new());
         let count = (size / SAMPLED_SHARE).clamp(SAMPLED[0], SAMPLED[1]);
         for sample in 0..count.min(size) {
@@ -75,15 +128,16 @@ impl Layers {
                     *self.reaches.entry(*code).or_default() |=
                         flipped.iter().fold(0, |all, cells| all | cells);
                 }
-                let tally = tally(Plain, next, alike);
+                let tally = tally(Plain, &self.board, next);
                 let holds = |&known: &usize| self.entries[known].layer.holds(Plain, next, tally);
                 if !self.entries[number].successors.iter().any(holds) {
-                    let successor = self.number(Signature::of(next, alike), monitor)?;
+                    let Some(signature) = self.board.signature(next) else { return Ok(false) };
+                    let successor = self.number(signature, monitor)?;
                     self.entries[number].successors.push(successor);
                 }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// The unfinished layers, in sets that lead to one another. Each set comes after all that it
@@ -115,7 +169,7 @@ impl Layers {
         // For each position, the last line that met it and how many did.
         let mut met = FxHashMap::<(usize, usize), (usize, usize)>::default();
         let (mut at, mut line) = (*root, 1);
-        for ply in 1..=(8 * self.positions().isqrt()).min(100_000) {
+        for ply in 1..=(8 * self.positions.isqrt()).min(100_000) {
             monitor.check()?;
             if let Some(place) = self.locate(&at) {
                 let (last, lines) = met.entry(place).or_default();
@@ -136,7 +190,7 @@ impl Layers {
             _ => entry.layer.size.min(once + twice + often + once * once / (2 * twice + 2)),
         };
         let reached: usize = counts.into_iter().zip(&self.entries).map(estimate).sum();
-        Ok(reached < self.positions() / SPARSE_SHARE)
+        Ok(reached < self.positions / SPARSE_SHARE)
     }
 }
 

@@ -24,9 +24,10 @@ pub trait Shelf: Send + Sync {
 
 impl Layers {
     fn path(&self, number: usize) -> Option<PathBuf> {
-        let (shelf, signature) = (self.shelf.as_ref()?, self.entries[number].layer.signature);
-        let digest =
-            xxh3_128(&[shelf.rules().as_bytes(), &self.description, &signature.bytes()].concat());
+        let (shelf, layer) = (self.shelf.as_ref()?, &self.entries[number].layer);
+        let parts =
+            [shelf.rules().as_bytes(), &self.description, &layer.signature.bytes(), &layer.order];
+        let digest = xxh3_128(&parts.concat());
         Some(shelf.folder().join(format!("{digest:032x}.layer")))
     }
 

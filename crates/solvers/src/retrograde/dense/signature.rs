@@ -59,30 +59,35 @@ impl Signature {
     }
 }
 
-/// Picks out the cells with some contents. It is all ones for each plane that they are not in.
+/// Picks out the cells with some contents.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Selector(Planes);
+pub(super) struct Selector(u8);
 
 impl Selector {
     pub fn new(contents: usize) -> Self {
-        Self(std::array::from_fn(|plane| if contents >> plane & 1 == 1 { 0 } else { !0 }))
+        Self(contents as u8)
+    }
+
+    /// All ones if the cells are not in this plane.
+    #[inline(always)]
+    fn absent(self, plane: usize) -> u64 {
+        u64::from(self.0 >> plane & 1).wrapping_sub(1)
     }
 
     #[inline(always)]
     pub fn select<K: Kernel>(&self, _: K, planes: &Planes) -> u64 {
         if K::STONES {
-            return if self.0[0] == 0 { planes[0] } else { planes[1] };
+            return if self.0 == 1 { planes[0] } else { planes[1] };
         }
-        planes.iter().zip(&self.0).fold(!0, |cells, (plane, absent)| cells & (plane ^ absent))
+        (0..PLANES).fold(!0, |cells, plane| cells & (planes[plane] ^ self.absent(plane)))
     }
 
     /// Gives `cells`, which are empty, these contents.
     #[inline(always)]
     pub fn fill<K: Kernel>(&self, _: K, planes: &mut Planes, cells: u64) {
-        planes[..if K::STONES { 2 } else { PLANES }]
-            .iter_mut()
-            .zip(&self.0)
-            .for_each(|(plane, absent)| *plane |= cells & !absent);
+        for (plane, set) in planes.iter_mut().enumerate().take(if K::STONES { 2 } else { PLANES }) {
+            *set |= cells & !self.absent(plane);
+        }
     }
 }
 

@@ -6,20 +6,19 @@
 //! of a position, and perhaps more, where a rewrite fits but the rules forbid the move. The sweep
 //! also finds the positions of which that is never so.
 
-use std::hash::{Hash, Hasher};
-
 use plyscope_core::bits::Bits;
 use plyscope_core::loopy::PLANES;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::board::Board;
+use super::kernel::{Kernel, Plain};
 use super::signature::{Planes, turned};
 
 /// With more rewrites than this, the moves are not undone.
 pub(super) const MAX_REWRITES: usize = 1 << 16;
 
 /// What a move does, as its player sees the board.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Change {
     /// The cells that enter or leave each plane.
     pub flipped: Planes,
@@ -29,14 +28,24 @@ pub(super) struct Change {
     pub passes_turn: bool,
 }
 
-/// Every move is looked up, so it is hashed as one word.
-impl Hash for Change {
+impl Change {
+    /// One word that tells nearly all changes from one layer apart.
     #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let places = u64::from(self.source) << 16 | u64::from(self.target);
-        hasher.write_u64(
-            self.flipped.iter().fold(places, |word, plane| word.rotate_left(27) ^ plane),
-        );
+    fn digest<K: Kernel>(&self, _: K) -> u64 {
+        let planes = &self.flipped[..if K::STONES { 2 } else { PLANES }];
+        let place = u64::from(self.target) << 1 | u64::from(self.passes_turn);
+        let mixed = planes.iter().rev().fold(0, |word: u64, plane| {
+            (word ^ plane).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
+        });
+        (mixed ^ place).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    }
+
+    #[inline(always)]
+    fn is<K: Kernel>(&self, _: K, other: &Self) -> bool {
+        let planes = 0..if K::STONES { 2 } else { PLANES };
+        planes.fold(0, |differing, plane| differing | self.flipped[plane] ^ other.flipped[plane])
+            == 0
+            && (self.target, self.passes_turn) == (other.target, other.passes_turn)
     }
 }
 
@@ -60,9 +69,9 @@ impl Rewrite {
             return;
         }
         rewrites.extend(board.symmetries.iter().map(|map| {
-            let image = |planes: Planes| planes.map(|plane| map.apply(plane));
+            let image = |planes: Planes| planes.map(|plane| map.apply(plane, !0));
             let change = Change { flipped: image(self.change.flipped), ..self.change };
-            Self { change, cells: map.apply(self.cells), before: image(self.before) }
+            Self { change, cells: map.apply(self.cells, !0), before: image(self.before) }
         }));
     }
 
@@ -149,7 +158,9 @@ pub(super) struct Outgoing {
     matcher: Matcher,
     /// The number of each rewrite's change. Rewrites of different cells may make the same one.
     changes: Vec<u32>,
-    numbers: FxHashMap<Change, u32>,
+    /// The changes by their numbers, and a hash index of them with linear probing: a number plus 1.
+    distinct: Vec<Change>,
+    slots: Vec<u32>,
 }
 
 /// How one position's legal moves agree with the rewrites that fit it.
@@ -175,14 +186,35 @@ impl Outgoing {
     pub fn new(rewrites: &[Rewrite], source: usize, used: &Planes) -> Self {
         let leaving =
             rewrites.iter().filter(|rewrite| usize::from(rewrite.change.source) == source);
-        let mut numbers = FxHashMap::default();
-        let mut number = |rewrite: &Rewrite| {
-            let next = numbers.len() as u32;
-            *numbers.entry(rewrite.change).or_insert(next)
-        };
-        let changes = leaving.clone().map(&mut number).collect();
-        let patterns: Vec<_> = leaving.map(|rewrite| (rewrite.cells, rewrite.before)).collect();
-        Self { matcher: Matcher::new(&patterns, used), changes, numbers }
+        let patterns: Vec<_> =
+            leaving.clone().map(|rewrite| (rewrite.cells, rewrite.before)).collect();
+        // So few are in use that a search seldom takes a second step.
+        let slots = vec![0; (16 * patterns.len()).next_power_of_two()];
+        let matcher = Matcher::new(&patterns, used);
+        let mut outgoing = Self { matcher, changes: Vec::new(), distinct: Vec::new(), slots };
+        for Rewrite { change, .. } in leaving {
+            let number = outgoing.probe(Plain, change).unwrap_or_else(|free| {
+                outgoing.distinct.push(*change);
+                outgoing.slots[free] = outgoing.distinct.len() as u32;
+                outgoing.slots[free] - 1
+            });
+            outgoing.changes.push(number);
+        }
+        outgoing
+    }
+
+    /// The change's number, or else the free slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, kernel: impl Kernel, change: &Change) -> Result<u32, usize> {
+        let mut slot = (change.digest(kernel) >> 32) as usize;
+        loop {
+            slot &= self.slots.len() - 1;
+            let number = self.slots[slot].checked_sub(1).ok_or(slot)?;
+            if self.distinct[number as usize].is(kernel, change) {
+                return Ok(number);
+            }
+            slot += 1;
+        }
     }
 
     /// Begins the comparison for a position.
@@ -190,7 +222,7 @@ impl Outgoing {
     pub fn offer(&self, planes: &Planes, comparison: &mut Comparison) {
         let Comparison { fitting, stamps, stamp, offered, confirmed } = comparison;
         self.matcher.find(planes, fitting);
-        stamps.resize(self.numbers.len(), 0);
+        stamps.resize(self.distinct.len(), 0);
         *stamp += 2;
         (*offered, *confirmed) = (0, 0);
         for (word, fitting) in fitting.iter().enumerate() {
@@ -204,8 +236,13 @@ impl Outgoing {
 
     /// Notes a legal move, and says whether a rewrite that fits makes it.
     #[inline(always)]
-    pub fn confirm(&self, change: &Change, comparison: &mut Comparison) -> bool {
-        let Some(&number) = self.numbers.get(change) else { return false };
+    pub fn confirm(
+        &self,
+        kernel: impl Kernel,
+        change: &Change,
+        comparison: &mut Comparison,
+    ) -> bool {
+        let Ok(number) = self.probe(kernel, change) else { return false };
         let last = &mut comparison.stamps[number as usize];
         if *last < comparison.stamp {
             return false;
