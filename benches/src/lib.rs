@@ -85,6 +85,7 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("count_slides", Work::Perft("amazons:6x6", 3)),
     ("retrograde_ranked", Work::Tablebase("dobutsu", "1l1/1c1/1C1/EL1 b -")),
     ("retrograde_listed", Work::Tablebase("dobutsu:misere", "1l1/3/1C1/1L1 b -")),
+    ("retrograde_layered", Work::Tablebase(example!("quixo.toml:3x4"), "------------ X")),
     ("selfplay_othello", Work::SelfPlay("othello:8x8", 2000, 0)),
     ("selfplay_hex", Work::SelfPlay("hex:11x11", 2000, 0)),
     ("selfplay_chu", Work::SelfPlay("chu:rules=8", 2, 1)),
