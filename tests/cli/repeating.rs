@@ -34,6 +34,27 @@ fn one_stored_table_serves_every_position_that_it_holds() {
 }
 
 #[test]
+fn layers_serve_every_position_that_they_hold_and_too_large_ones_are_refused() {
+    let folder = folder();
+    folder.write("teeko.toml", include_str!("../../examples/rules/teeko.toml"));
+    folder.write("morris.toml", include_str!("../../examples/rules/nine-mens-morris.toml"));
+    let nodes = |moves: &str| {
+        let moves = format!("a1 d4 c1 b4 a3 d2 c3 b1 {moves}");
+        let solved =
+            folder.json(&["solve", "teeko.toml:4x4", "--moves", &moves, "--cache-dir", "cache"]);
+        solved["nodes"].as_u64().unwrap()
+    };
+    assert!(nodes("a1-a2 d4-d3") > 0);
+    assert_eq!(["a1-a2", "", "c3-b3"].map(nodes), [0; 3]);
+    assert_eq!(stored(&folder, "layer").len(), 1);
+    let refusal = folder.refusal(&words("solve morris.toml --memory 64M --cache-dir cache"));
+    assert!(
+        refusal.contains("MiB in the cache folder") && !refusal.contains("Storing"),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn a_tablebase_is_kept_and_is_rebuilt_when_damaged_or_outdated() {
     let folder = folder();
     let solve = |moves| folder.json(&["solve", GAME, "--moves", moves, "--cache-dir", "cache"]);

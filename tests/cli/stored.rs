@@ -46,6 +46,19 @@ fn version_1_opens_whole() {
 }
 
 #[test]
+fn a_layer_of_version_1_has_the_values_of_a_new_one() {
+    let folder = Folder::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/layers-1"), &folder.path(""));
+    let analyze = |cache| {
+        let position = "XX--O-OO--X-O-X- X hand=0/0";
+        folder.json(&["analyze", "four-men.toml", "--position", position, "--cache-dir", cache])
+    };
+    let [stored, new] = ["cache", "new"].map(analyze);
+    assert_eq!([&stored["nodes"], &stored["value"], &stored["distance"]], [0, 1, 3]);
+    assert!(new["nodes"] != 0 && new["moves"] == stored["moves"]);
+}
+
+#[test]
 fn a_checkpoint_of_version_1_is_replayed_and_not_played_again() {
     let folder = version_1();
     let heian = "selfplay heian --depth 1 --seed 3 --out selfplay-heian";

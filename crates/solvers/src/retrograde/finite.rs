@@ -59,8 +59,10 @@ impl Census {
         let (mut census, mut used, mut steps) = (Self::default(), line[0].1, 0_u32);
         while let Some((frame, _)) = line.last_mut() {
             steps = (steps + 1) % 1024;
-            if steps == 0 {
-                monitor.check()?;
+            if steps == 0 && monitor.is_stopped() {
+                // Millions of positions take seconds to free.
+                std::thread::spawn(move || drop(values));
+                return Err(Error::Stopped);
             }
             if let Some(&legal) = frame.moves.last() {
                 let next = game.play(&frame.position, legal);

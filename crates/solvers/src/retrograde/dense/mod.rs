@@ -36,8 +36,6 @@ use super::Census;
 
 /// The layers on disk may take so many times the memory that is allowed.
 const DISK_PER_MEMORY: usize = 16;
-/// A stored table of up to this size is read whole. A larger one is read where it is asked.
-const READ_WHOLE: usize = 256 << 20;
 /// A smaller table is stored without a word.
 const NOTED_BYTES: usize = 1 << 20;
 
@@ -178,6 +176,7 @@ impl Layers {
 
     /// Finishes every layer.
     pub fn solve(&mut self, monitor: &Monitor) -> Result<()> {
+        self.check_size()?;
         if let Some(shelf) = self.shelf.as_ref().filter(|_| self.unfinished() >= NOTED_BYTES) {
             let left = self.entries.iter().filter(|entry| entry.values.is_none()).count();
             monitor.report(Event::Note(&format!(
@@ -190,14 +189,15 @@ impl Layers {
         }
         monitor.report(Event::Stage("valuing the positions a layer at a time"));
         'planned: loop {
-            self.check_size()?;
             for members in self.components() {
                 if !self.solve_component(&members, monitor)? {
+                    self.check_size()?;
                     continue 'planned;
                 }
             }
+            // A table that is too large to be read whole is read where it is asked.
             let whole: usize = self.entries.iter().map(Entry::bytes).sum();
-            if whole > READ_WHOLE.min(self.memory / 2)
+            if whole > self.memory / 2
                 || self.load(&Vec::from_iter(0..self.entries.len()), monitor)?
             {
                 return Ok(());
