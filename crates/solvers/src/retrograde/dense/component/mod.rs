@@ -224,6 +224,8 @@ impl Component<'_> {
                     if news.layers.len() < MAX_LAYERS {
                         news.layers.insert((place, self.board.signature(next)));
                     }
+                    // Any value will do, as the sweep is to be made again.
+                    best = 0;
                     continue;
                 };
                 (last, row) = (found, None);
