@@ -20,9 +20,7 @@ impl Lab {
         valuation.proven = Bounds::exact(value).into();
         valuation.reason = Some("the search was stopped before it had every distance".into());
         self.stage("finding the distance");
-        if valuation.finished {
-            play.distance = (value != 0).then_some(0);
-        } else if value == 0 {
+        if value == 0 {
             let best = solver.move_reaching(root, 0, &self.monitor)?;
             valuation.best_move = best.map(|best| game.move_name(root, best));
         } else {

@@ -7,7 +7,7 @@ use plyscope_catalog::AnyGame;
 use plyscope_core::{Game, Result};
 use plyscope_solvers::Solver;
 
-use crate::{Lab, Solve, Start, Valuation, until_stopped};
+use crate::{BestPlay, Lab, Solve, Start, Valuation, until_stopped};
 
 /// A solver's table between questions about one game. Clones share it.
 #[derive(Clone, Default)]
@@ -73,6 +73,9 @@ impl Lab {
             }
             // A solver may take long to make, as with the distances of a large graph.
             if valuation.finished {
+                let distance = (valuation.proven.lower != 0).then_some(0);
+                valuation.best_play =
+                    options.distance.then(|| BestPlay { distance, ..BestPlay::default() });
                 return Ok(());
             }
             let solver = match solver {

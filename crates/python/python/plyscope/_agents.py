@@ -199,7 +199,7 @@ def sample(
     moves: Moves | None = None,
     **options: Unpack[Options],
 ) -> StrongSolution:
-    """As `solve_strongly`, for different positions from sensible play of a game too large to list."""
+    """As `solve_strongly`, for positions from sensible play of a game too large to list."""
     fields = {"setup": setup(game, None, moves), "positions": positions}
     return arrays("sample", {**fields, "from_ply": from_ply, "seed": seed}, options)
 
