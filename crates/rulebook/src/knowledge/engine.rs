@@ -16,6 +16,10 @@ use super::{Stones, move_name};
 use crate::program::Word;
 use crate::{Position, Rulebook};
 
+/// A search on stones knows only wins, draws and losses. An ending that was left out may have given
+/// the game a wider range of scores.
+const SPECIAL_VALUES: Bounds = Bounds::within(1);
+
 impl Properties {
     /// A search that needs no program, if the properties say all that the rules do.
     fn engine(
@@ -93,14 +97,17 @@ impl<B: Word> Derived<B> {
 impl<B: Word> Engine<Position<B>> for Derived<B> {
     fn test(&self, position: &Position<B>, threshold: Score, monitor: &Monitor) -> Result<Score> {
         match self.admitted(position) {
-            Some((special, stones)) => special.test(&stones, threshold, monitor),
+            Some((special, stones)) => match SPECIAL_VALUES.decide(threshold) {
+                Some(bound) => Ok(bound),
+                None => special.test(&stones, threshold, monitor),
+            },
             None => self.general.test(position, threshold, monitor),
         }
     }
 
     fn known(&self, position: &Position<B>) -> Bounds {
         match self.admitted(position) {
-            Some((special, stones)) => special.known(&stones),
+            Some((special, stones)) => special.known(&stones).and(SPECIAL_VALUES),
             None => self.general.known(position),
         }
     }

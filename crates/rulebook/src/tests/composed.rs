@@ -209,6 +209,16 @@ fn proof_zones_agree_with_the_general_search() {
 }
 
 #[test]
+fn the_score_of_an_ending_that_never_counts_is_no_value() {
+    let text = "format = 1\ninherits = 'hex.toml'\n[board]\nsize = '3x3'\n[end]\n\
+        chain = 'win if connects(mine, edge(up), edge(down))'\n\
+        late = 'score 5 if connects(mine, edge(up), edge(down)) and mine & a1'";
+    let game = narrow(compile(text, false).unwrap());
+    assert!(search(&game).contains("zones"));
+    assert_knowledge_is_sound(&game, &near_end(&game, 0, 6), text);
+}
+
+#[test]
 fn reduced_keys_agree_with_minimax() {
     let found = assert_sound(seeds(200).map(|seed| (seed, Dice(Random::new(seed)).scoring())));
     for words in ["the score so far", "how many each has", "depends on them", "points: yes"] {
