@@ -330,8 +330,11 @@ impl<B: Borrowing> Knowledge for Stacks<B> {
             theirs.all.within(node.theirs | node.empty) | node.empty,
         );
         let mut least = sets;
-        for map in &self.symmetries {
-            least = least.min((map.apply(sets.0), map.apply(sets.1)));
+        // Later in a game, a position's image is seldom met and not worth computing.
+        if 8 * node.empty.count() > 5 * self.board.count() {
+            for map in &self.symmetries {
+                least = least.min((map.apply(sets.0), map.apply(sets.1)));
+            }
         }
         Some((least.0 | if node.side == 0 { B::EMPTY } else { self.side_mark }).pair(least.1))
     }
