@@ -146,3 +146,9 @@ fn files_that_trade_texts_get_no_old_answer_and_unchanged_ones_keep_their_work()
         assert!(folder.refusal(&words(&resume)).contains("the rules have changed"));
     }
 }
+
+#[test]
+fn an_evaluation_of_version_1_serves_a_player() {
+    let line = "selfplay mnk:1x3,k=2 --games 4 --player evaluation=evaluation.json";
+    assert_eq!(sample("evaluation-1").json(&words(line))["win_rates"][0], 1.0);
+}

@@ -81,7 +81,8 @@ impl Document {
         }
         let (title, version) = (encode_text(&self.title), env!("CARGO_PKG_VERSION"));
         format!(
-            include_str!("document.html"),
+            concat!(include_str!("head.html"), "<h1>{title}</h1>\n{body}</body>\n</html>\n"),
+            scripts = "'none'",
             title = title,
             version = version,
             style = include_str!("document.css"),

@@ -122,7 +122,8 @@ pub fn explorer_page<G: Game>(
     let title = html_escape::encode_text(&game.name()).into_owned();
     // Each part is put in once, so that a game's text cannot be mistaken for a slot.
     Ok(format!(
-        include_str!("page.html"),
+        concat!(include_str!("../head.html"), include_str!("page.html")),
+        scripts = "'unsafe-inline'",
         title = title,
         heading = title.replace(',', ",<wbr>"),
         version = env!("CARGO_PKG_VERSION"),
