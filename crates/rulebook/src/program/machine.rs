@@ -154,6 +154,9 @@ impl<B: Word> Machine<'_, B> {
     #[inline(never)]
     pub(crate) fn generate(&mut self, position: &Position<B>) -> &mut Self {
         self.find(position);
+        if self.program.has_numbered_moves && position.ending().is_none() {
+            self.frame.listed = Some((self.program.serial, *position));
+        }
         self
     }
 
@@ -165,9 +168,6 @@ impl<B: Word> Machine<'_, B> {
             return frame.lists.clear();
         }
         let count = program.list(position, Mode::List, &mut frame.lists);
-        if program.has_numbered_moves {
-            frame.listed = Some((program.serial, *position));
-        }
         if count == 0 && program.must_pass(position) {
             frame.lists.set_only(PASS);
         }
@@ -202,12 +202,10 @@ impl<B: Word> Machine<'_, B> {
                 let legal = batch.at(cell);
                 let next = &mut positions[moves.len()];
                 moves.push(legal);
-                match legal {
-                    _ if self.program.is_direct(legal) => {
-                        self.program.play_direct_into(position, legal, false, next);
-                    }
-                    PASS => *next = position.turned(),
-                    _ => *next = lists.children[self.program.number(legal)],
+                if self.program.is_direct(legal) {
+                    self.program.play_direct_into(position, legal, false, next);
+                } else {
+                    *next = lists.indirect_child(self.program, position, legal);
                 }
             });
         }
@@ -225,14 +223,11 @@ impl<B: Word> Machine<'_, B> {
     }
 
     #[inline(never)]
-    pub(super) fn play_indirect(&mut self, position: &Position<B>, legal: Move) -> Position<B> {
-        if legal == PASS {
-            return self.program.judged(position.turned());
-        }
-        if self.frame.listed != Some((self.program.serial, *position)) {
+    fn play_indirect(&mut self, position: &Position<B>, legal: Move) -> Position<B> {
+        if legal != PASS && self.frame.listed != Some((self.program.serial, *position)) {
             self.generate(position);
         }
-        self.program.judged(self.frame.lists.children[self.program.number(legal)])
+        self.judged(self.frame.lists.indirect_child(self.program, position, legal))
     }
 }
 

@@ -30,9 +30,10 @@ impl<B: Word> Machine<'_, B> {
             let Some(legal) = self.draw(position, selector, random) else {
                 return (*position, ply);
             };
-            match self.program.is_direct(legal) {
-                true => self.program.play_direct_into(position, legal, true, next),
-                false => *next = self.play_indirect(position, legal),
+            if self.is_direct(legal) {
+                self.play_direct_into(position, legal, true, next);
+            } else {
+                *next = self.judged(self.frame.lists.indirect_child(self.program, position, legal));
             }
             std::mem::swap(&mut position, &mut next);
         }

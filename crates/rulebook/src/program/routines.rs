@@ -8,7 +8,7 @@ use plyscope_core::{Error, Move, Player};
 use super::code::{Routine, address};
 use super::lower::{self, Batch, Context, Mode, Stop};
 use super::plan::Side;
-use super::{MAX_MOVES, MAX_ROUNDS, Program, Word};
+use super::{MAX_MOVES, MAX_ROUNDS, PASS, Program, Word};
 use crate::game::Position;
 
 /// Those of one [`Side`].
@@ -27,7 +27,7 @@ pub(super) struct Lists<B> {
     batches: Vec<Batch<B>>,
     length: usize,
     /// The position after each numbered move, without its ending.
-    pub(super) children: Vec<Position<B>>,
+    children: Vec<Position<B>>,
 }
 
 impl<B: Word> Lists<B> {
@@ -39,6 +39,17 @@ impl<B: Word> Lists<B> {
     #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.length = 0;
+    }
+
+    /// The position after a pass, or after a numbered move that is listed here, without its ending.
+    #[inline(always)]
+    pub(super) fn indirect_child(
+        &self,
+        program: &Program<B>,
+        position: &Position<B>,
+        legal: Move,
+    ) -> Position<B> {
+        if legal == PASS { position.turned() } else { self.children[program.number(legal)] }
     }
 
     /// Lists just this move.
