@@ -125,7 +125,7 @@ impl<B: Word> Program<B> {
     /// The cells that ended the game, such as a line.
     pub(crate) fn ending_cells(&self, position: &Position<B>) -> B {
         let shown = &self.results[position.last_mover().index()].shown;
-        let cells = |index: usize| shown[index].set(self, &position.as_last_mover_sees());
+        let cells = |index: usize| self.evaluate(&shown[index], &position.as_last_mover_sees());
         position.ending().map_or(B::EMPTY, cells)
     }
 
@@ -189,7 +189,6 @@ impl<B: Word> Machine<'_, B> {
     ///
     /// [judged]: Program::judged
     #[inline(always)]
-    #[allow(dead_code)] // Until the tablebase asks.
     pub(crate) fn successors(&mut self, position: &Position<B>) -> (&[Move], &[Position<B>]) {
         let count = self.generate(position).count();
         let Frame { lists, moves, positions, .. } = &mut *self.frame;

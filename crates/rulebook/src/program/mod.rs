@@ -20,7 +20,6 @@ mod machine;
 mod offsets;
 mod plan;
 mod playout;
-mod query;
 mod rewrite;
 mod routines;
 mod select;
@@ -40,8 +39,6 @@ use self::lower::Shape;
 pub use self::machine::Frames;
 pub(crate) use self::machine::Machine;
 use self::plan::Plans;
-#[allow(unused_imports)] // Until the search's knowledge asks.
-pub(crate) use self::query::Query;
 use self::routines::Routines;
 use self::shortcuts::Shortcuts;
 pub use self::word::Word;
@@ -118,15 +115,10 @@ impl Formula {
         Self { term, routine: Routine::default() }
     }
 
-    fn set<B: Word>(&self, program: &Program<B>, position: &Position<B>) -> B {
-        let [set] = query::evaluate(&self.routine, &program.plans.terms, &[self.term], position);
-        set
-    }
-
     #[inline(always)]
     fn number<B: Word>(&self, program: &Program<B>, position: &Position<B>) -> Score {
         let fixed = program.plans.terms.fixed_number(self.term);
-        fixed.unwrap_or_else(|| self.set(program, position).word(0) as Score)
+        fixed.unwrap_or_else(|| program.evaluate(self, position).word(0) as Score)
     }
 }
 

@@ -8,7 +8,7 @@ use plyscope_core::{Error, Move, Player};
 use super::code::{Routine, address};
 use super::lower::{self, Batch, Context, Mode, Stop};
 use super::plan::Side;
-use super::{MAX_MOVES, MAX_ROUNDS, PASS, Program, Word};
+use super::{Formula, MAX_MOVES, MAX_ROUNDS, PASS, Program, Word};
 use crate::game::Position;
 
 /// Those of one [`Side`].
@@ -208,6 +208,15 @@ impl<B: Word> Program<B> {
         let arguments = [address(position), legal.0.into(), address(next), judge.into()];
         // SAFETY: for a direct move of this side, the code writes every field of `next`.
         unsafe { routines.play.call(arguments, || lower::play(&self.plans, side)) };
+    }
+
+    /// The value of one of this program's formulas. A number is the low 32 bits of the set.
+    pub(super) fn evaluate(&self, formula: &Formula, position: &Position<B>) -> B {
+        let mut set = B::EMPTY;
+        let arguments = [address(position), address(&raw mut set), 0, 0];
+        // SAFETY: the code reads the position, and writes one set.
+        unsafe { formula.routine.call(arguments, || lower::formula(&self.plans, formula.term)) };
+        set
     }
 
     /// The first ending that holds.

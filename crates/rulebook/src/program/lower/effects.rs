@@ -1,25 +1,23 @@
 //! Routines that make positions and judge them.
 
 use super::values::Held;
-use super::{Lowering, Shape, place};
+use super::{Lowering, place};
 use crate::model::state::{EXTRA_TURN, SLOTS, counter_slot};
-use crate::model::terms::{Id, NONE, Terms};
+use crate::model::terms::{Id, NONE};
 use crate::program::code::{Code, Value, Variable, Width};
 use crate::program::plan::{Branch, Plans, Side};
 use crate::read::{MAX_COUNTERS, PLANES};
 
-/// `(position, results)`: stores each term's value as a bitboard, a number in its low 32 bits.
-pub(in crate::program) fn query(terms: &Terms, shape: Shape, results: &[Id]) -> Code {
-    let mut lowering = Lowering::new(terms, shape);
-    let out = lowering.code.parameter(1);
-    for (index, &id) in results.iter().enumerate() {
-        let set = match lowering.value(id) {
-            Held::Number(number) => vec![lowering.code.and(number, u64::from(u32::MAX))],
-            _ => lowering.set(id),
-        };
-        lowering.store_set(out, index * shape.set, &set);
-    }
-    lowering.end(out);
+/// `(position, result)`: stores the term's value as a bitboard, or a number in its lowest word.
+pub(in crate::program) fn formula(plans: &Plans, term: Id) -> Code {
+    let mut lowering = Lowering::new(&plans.terms, plans.shape);
+    let result = lowering.code.parameter(1);
+    let set = match lowering.value(term) {
+        Held::Number(number) => vec![number],
+        _ => lowering.set(term),
+    };
+    lowering.store_set(result, 0, &set);
+    lowering.end(result);
     lowering.finish()
 }
 

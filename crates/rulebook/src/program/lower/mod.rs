@@ -12,7 +12,7 @@ use std::mem::offset_of;
 use plyscope_core::bits::Wide;
 use rustc_hash::FxHashMap;
 
-pub(super) use self::effects::{judge, play, query};
+pub(super) use self::effects::{formula, judge, play};
 pub(super) use self::listing::{Batch, Context, Event, Mode, Stop, listing};
 use self::values::Held;
 use super::Word;
