@@ -169,6 +169,12 @@ fn read_table(table: Table, options: &Options) -> Result<Reading> {
     })?;
     let is_by_order = options.from.is_none() && sheet.headed(Role::From).is_empty();
     let ends = edges::choose_ends(&mut sheet, options)?;
+    // A gazetteer has each name twice, once in plain letters.
+    if options.names_any(ENDS) && sheet.table.rows().all(|row| row.get(ends[0]) == row.get(ends[1]))
+    {
+        let what = "which columns hold the edges, as no row joins two vertices";
+        return Err(sheet.doubt(what, &edges::options()));
+    }
     let columns = Columns { ends, length: edges::choose_length(&mut sheet, options, ends)? };
     if header.is_none() && options.header.is_none() {
         edges::check_first_row(&sheet.table, columns)?;
@@ -180,11 +186,5 @@ fn read_table(table: Table, options: &Options) -> Result<Reading> {
     let is_revised = width <= 3 && (columns.length != (width == 3).then_some(2) || ends != [0, 1])
         || sheet.table.rows().take(TOP_ROWS).any(|row| header::has_all(row, ENDS));
     let graph = edges::read_graph(&sheet, columns)?;
-    if graph.edges().is_empty() && options.names_any(ENDS) {
-        return Err(sheet.doubt(
-            "which columns hold the edges, as no row joins two vertices",
-            &edges::options(),
-        ));
-    }
     Ok(Reading { graph, note: edges::note(&sheet, columns.length), is_revised })
 }
