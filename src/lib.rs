@@ -137,3 +137,4 @@ pub use plyscope_solvers::strong::{Outcome, StrongOptions, StrongSolution};
 pub use plyscope_solvers::{
     Analysis, Bounds, Engine, Resources, Solution, Solver, max_n, minimax, retrograde,
 };
+pub use plyscope_sums as sums;

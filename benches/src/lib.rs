@@ -10,6 +10,7 @@ use plyscope_core::conformance::random_line;
 use plyscope_core::{Game, Monitor, Random, Result};
 use plyscope_play::{Settings, Strategy};
 use plyscope_solvers::{Resources, Solver};
+use plyscope_sums::Forms;
 
 const MEMORY: usize = 64 << 20;
 const SEED: u64 = 1;
@@ -26,6 +27,8 @@ enum Work {
     Solve(&'static str, u64, usize),
     /// Values every opening.
     Analyze(&'static str),
+    /// Finds the canonical form, which in an impartial game is the nim-value.
+    Form(&'static str),
     /// Solves for three or more players.
     MaxN(&'static str),
     /// Solves every position, and measures the tree and all optimal lines.
@@ -71,7 +74,7 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("solve_max_n", Work::MaxN("voronoi:4x4,rounds=2,players=3")),
     ("measures", Work::Measures("mnk:3x4,k=3")),
     ("file_connect_four", Work::Solve("connect-four:5x5", 1, 0)),
-    ("file_domineering", Work::Solve("domineering:7x7", 1, 0)),
+    ("file_domineering", Work::Solve("domineering:6x8", 1, 0)),
     ("file_breakthrough", Work::Solve("breakthrough:5x4", 1, 0)),
     ("file_clobber", Work::Solve("clobber:4x5", 1, 0)),
     ("file_two_endings", Work::Solve(example!("connect-four-or-square.toml:5x6"), 1, 0)),
@@ -81,6 +84,11 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("file_scored", Work::Solve(example!("othello.toml:6x6"), 2, 18)),
     ("file_repeat", Work::Solve(example!("konane.toml:5x6"), 1, 0)),
     ("file_banked", Work::Solve(example!("dots-and-boxes.toml:5x7"), 1, 0)),
+    ("sums_impartial", Work::Form("cram:4x7")),
+    ("sums_strip", Work::Form(example!("kayles.toml:1x150"))),
+    ("sums_partisan", Work::Solve("clobber:2x13", 1, 0)),
+    ("sums_liberties", Work::Solve("nogo:1x22", 1, 0)),
+    ("sums_forms", Work::Form("domineering:4x6")),
     ("playouts_connect_four", Work::Playouts("connect-four", 50_000)),
     ("playouts_breakthrough", Work::Playouts("breakthrough", 5000)),
     ("playouts_amazons", Work::Playouts("amazons", 200)),
@@ -115,6 +123,10 @@ pub fn prepare(name: &str) -> Run {
         }
         Work::Solve(spec, count, plies) => on(spec, move |game| solve(game, count, plies)),
         Work::Analyze(spec) => on(spec, analyze),
+        Work::Form(spec) => on(spec, |game| {
+            let (mut forms, resources) = (Forms::new(MEMORY), Resources::new(MEMORY));
+            counted(|monitor| game.regions(&game.start(), &mut forms, &resources, monitor))
+        }),
         Work::MaxN(spec) => on(spec, |game| {
             counted(|monitor| game.max_n(&game.start(), &Resources::new(MEMORY), monitor))
         }),

@@ -12,11 +12,12 @@ use serde_json::Value;
 use crate::harness::{Folder, words};
 
 /// A command line, and the field that shows a stopped answer, if it can have one without any time.
-const ENDLESS: [(&str, Option<&str>); 22] = [
+const ENDLESS: [(&str, Option<&str>); 23] = [
     ("check amazons --games 100000000", Some("/stopped")),
     ("solve hex:11x11", Some("/lower")),
     ("analyze othello:8x8", Some("/moves/0/lower")),
     ("census dobutsu", None),
+    ("cgt clobber:8x8 --ask outcome", None),
     ("perft amazons --depth 6", Some("/at_least")),
     ("playouts chu --games 100000000000", None),
     ("selfplay hex:11x11 --playouts 50000000", None),

@@ -17,5 +17,6 @@ mod research;
 mod routes;
 mod rules_files;
 mod stored;
+mod sums;
 mod tables;
 mod variants;

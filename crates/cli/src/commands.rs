@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plyscope_core::Result;
 use plyscope_lab::request::{self, Check, Job, NewJob, Request, Setup, Shards, Split, Verify};
-use plyscope_lab::{Compare, Draw, Explore, Learn, Measure, Owners, Play, Solve, Target};
+use plyscope_lab::{Cgt, Compare, Draw, Explore, Learn, Measure, Owners, Play, Solve, Target};
 use plyscope_play::{Material, PieceValues, Strategy};
 use plyscope_report::Style;
 
@@ -35,6 +35,16 @@ pub(crate) enum Question {
     },
     /// Count the won, lost and drawn positions of a game
     Census(Setup),
+    /// Find the outcome class, nim-value or canonical form of a position, or of a sum
+    Cgt {
+        #[command(flatten)]
+        request: Cgt,
+        /// Add a position of any game, or with `start` its first; may be repeated
+        #[arg(long, num_args = 2, value_names = ["GAME", "POSITION"], allow_hyphen_values = true)]
+        plus: Vec<String>,
+        #[command(flatten)]
+        style: FigureStyle,
+    },
     /// Count the move sequences of a given length
     Perft(request::Perft),
     /// Play uniformly random games, and time them
@@ -194,6 +204,14 @@ impl Question {
             }
             Self::Analyze { request, .. } => Request::Analyze(request),
             Self::Census(request) => Request::Census(request),
+            Self::Cgt { request, plus, style } => {
+                let term = |[game, position]: &[String; 2]| Setup {
+                    position: Some(position.clone()).filter(|position| position != "start"),
+                    ..Setup::new(game.as_str())
+                };
+                let plus = plus.as_chunks().0.iter().map(term).collect();
+                Request::Cgt(Cgt { plus, style: style.style(), ..request })
+            }
             Self::Perft(request) => Request::Perft(request),
             Self::Playouts(request) => Request::Playouts(request),
             Self::Selfplay { out, run } => Request::Selfplay(Play { out, ..run.request()? }),

@@ -8,7 +8,7 @@ use crate::request::{Job, Learn, Request};
 use crate::{
     Cached, Census, Checked, Comparison, Dataset, Drawn, EvaluationLearnt, Explorer, Graded,
     JobStatus, Lab, Measured, Perft, Played, Playouts, Proved, Reading, Reported, ShardDone,
-    SolvedPositions, StudyResults, Territories, Valuation, ValuesLearnt, Verified,
+    SolvedPositions, StudyResults, SumValue, Territories, Valuation, ValuesLearnt, Verified,
 };
 
 /// The answer to a [`Request`]. It serialises to what `--json` prints.
@@ -22,6 +22,7 @@ pub enum Answer {
     Positions(SolvedPositions),
     Verified(Verified),
     Census(Census),
+    Sum(SumValue),
     Exact(Vec<Reading>),
     Dataset(Dataset),
     Perft(Perft),
@@ -59,6 +60,8 @@ impl Lab {
             }
             Request::Verify(verify) => self.verify(verify).map(Answer::Verified),
             Request::Census(setup) => self.census(setup).map(Answer::Census),
+            Request::Cgt(cgt) => self.cgt(cgt).map(Answer::Sum),
+            Request::Evaluate(text) => self.evaluate(text).map(Answer::Sum),
             Request::Exact(all) => self.exact_measures(all).map(Answer::Exact),
             Request::Dataset(all) => self.dataset(all).map(Answer::Dataset),
             Request::Sample(sample) => self.sample(sample).map(Answer::Dataset),

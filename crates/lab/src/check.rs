@@ -76,7 +76,8 @@ impl Lab {
             }
             Ok(())
         })?;
-        let (game, findings) = (game.name(), game.findings().to_vec());
+        let (game, findings) =
+            (game.name(), [game.findings(), &game.findings_on_regions()].concat());
         Ok(Checked { game, findings, games, stopped, rules_applied, endings, sample: first })
     }
 

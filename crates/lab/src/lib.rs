@@ -17,6 +17,7 @@
 
 mod ask;
 mod cache;
+mod cgt;
 mod check;
 mod compare;
 mod dataset;
@@ -55,6 +56,7 @@ use plyscope_solvers::Resources;
 
 pub use ask::Answer;
 pub use cache::{CacheEntry, Cached};
+pub use cgt::{GameValue, RegionValue, SumValue};
 pub use check::{Checked, SampleGame};
 pub use compare::{Comparison, Findings};
 pub use dataset::Dataset;
@@ -74,9 +76,9 @@ pub use proof::{ProofFile, Proved, Verified};
 pub use reading::Reading;
 pub use report::{Course, GameReport, Reported, RuleUse, Rung, Size};
 pub use request::{
-    Compare, Draw, Estimating, Explore, Grade, INTERRUPTED, Learn, Limits, Measure, NewJob, Owners,
-    Play, Report, Request, Setup, Solve, Source, Split, Start, parse_duration, parse_memory,
-    stop_on_ctrl_c, thread_pool, usual_cache_dir,
+    Cgt, Compare, Draw, Estimating, Explore, Grade, INTERRUPTED, Learn, Limits, Measure, NewJob,
+    Owners, Play, Quantity, Report, Request, Setup, Solve, Source, Split, Start, parse_duration,
+    parse_memory, stop_on_ctrl_c, thread_pool, usual_cache_dir,
 };
 pub use retrograde::{BestPlay, Census};
 pub use selfplay::Played;

@@ -16,6 +16,7 @@ pub(crate) fn for_python(answer: Answer, request: &Request) -> Result<(String, V
         (Answer::Played(played), _) => rows(played),
         (Answer::Study(study), _) => tables(study),
         (Answer::Drawn(drawn), _) => json!({"figure": drawn.figure.to_json()}),
+        (Answer::Sum(found), _) => json!({"figure": found.figure().map(|figure| figure.to_json())}),
         (Answer::Explorer(explorer), _) => json!({"page": explorer.page}),
         (Answer::Reported(report), _) => json!({"page": report.document.html(false)}),
         (Answer::Learnt(learnt), _) => json!({"figure": learnt.figure().to_json()}),

@@ -48,6 +48,7 @@ def test_every_function_agrees_with_the_command(tmp_path):
 ENDLESS = {
     "analyze": (["othello:8x8"], {}),
     "census": (["dobutsu"], {}),
+    "cgt": (["cram:9x9"], {"ask": "nim-value"}),
     "check": (["amazons"], {"games": 10**9}),
     "compare": ([["chu"]], {"games": 10**6}),
     "draw": (["othello:8x8"], {}),

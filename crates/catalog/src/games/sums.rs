@@ -16,6 +16,7 @@ pub(crate) trait Theory: Send + Sync {
         &self,
         position: &AnyPosition,
         forms: &mut Forms,
+        resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Vec<(Vec<usize>, Form)>>;
     fn nim_value(
@@ -43,9 +44,10 @@ impl<B: Word> Theory for Sums<B> {
         &self,
         position: &AnyPosition,
         forms: &mut Forms,
+        resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Vec<(Vec<usize>, Form)>> {
-        self.regions(position.get(), forms, monitor)
+        self.regions(position.get(), forms, resources, monitor)
     }
 
     fn nim_value(
@@ -110,8 +112,9 @@ impl AnyGame {
         &self,
         position: &AnyPosition,
         forms: &mut Forms,
+        resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Vec<(Vec<usize>, Form)>> {
-        self.theory()?.regions(position, forms, monitor)
+        self.theory()?.regions(position, forms, resources, monitor)
     }
 }

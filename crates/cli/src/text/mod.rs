@@ -1,5 +1,6 @@
 //! Answers as text.
 
+mod cgt;
 mod check;
 mod estimates;
 pub(crate) mod games;
@@ -24,6 +25,7 @@ pub(crate) fn of(answer: &Answer, request: &Request) -> Result<String> {
         (Answer::Positions(all), _) => positions::text(all),
         (Answer::Verified(verified), _) => short::verified(verified),
         (Answer::Census(census), _) => short::census(census),
+        (Answer::Sum(found), _) => cgt::text(found),
         (Answer::Perft(count), _) => short::perft(count),
         (Answer::Playouts(played), _) => short::playouts(played),
         (Answer::Played(played), _) => selfplay::text(played),

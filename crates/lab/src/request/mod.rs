@@ -4,6 +4,7 @@
 //! the JSON that Python sends and that studies and jobs store. Requests may gain fields, so build
 //! them with `..new()`.
 
+mod cgt;
 mod estimating;
 mod exact;
 mod job;
@@ -15,6 +16,7 @@ mod showing;
 use clap::{Args, Command};
 use serde::{Deserialize, Serialize};
 
+pub use self::cgt::{Cgt, Quantity};
 pub use self::estimating::{Estimating, Report};
 pub use self::exact::{Check, Enumerate, Perft, Sample, Solve, Verify};
 pub use self::job::{Job, NewJob, Shards, Split};
@@ -47,6 +49,10 @@ pub enum Request {
     Verify(Verify),
     /// The numbers of won, lost and drawn positions.
     Census(Setup),
+    /// The value of a position, or of a sum, as a combinatorial game.
+    Cgt(Cgt),
+    /// The same for a game that is written out, such as `{2|-1/2} + ^*`.
+    Evaluate(String),
     /// P, sigma and the size of a game.
     Exact(Enumerate),
     /// Every position with its value, as arrays.
@@ -111,7 +117,7 @@ macro_rules! default_without_options {
     )*};
 }
 
-default_without_options!(Check, Enumerate, Perft, Sample, Solve, Split, Shards);
+default_without_options!(Cgt, Check, Enumerate, Perft, Sample, Solve, Split, Shards);
 default_without_options!(Compare, Grade, Learn, Measure, Play, Playouts);
 default_without_options!(Estimating, Report, Draw, Explore, Owners, Study);
 

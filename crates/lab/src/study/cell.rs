@@ -10,8 +10,8 @@ use plyscope_store::{Store, encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::request::{Enumerate, Play, Request, Setup, Solve, Source};
-use crate::{Answer, Lab, Proven, Reading};
+use crate::request::{Cgt, Enumerate, Play, Request, Setup, Solve, Source};
+use crate::{Answer, GameValue, Lab, Proven, Reading};
 
 /// A request, as a study makes it and as a job's shard stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +30,7 @@ impl Cell {
         match &mut self.request {
             Request::Solve(Solve { setup, .. })
             | Request::Analyze(Solve { setup, .. })
+            | Request::Cgt(Cgt { setup, .. })
             | Request::Exact(Enumerate { setup, .. })
             | Request::Selfplay(Play { setup, .. }) => setup,
             other => unreachable!("no study asks {other:?}"),
@@ -100,6 +101,7 @@ pub(crate) enum CellResult {
         reason: Option<String>,
     },
     Measured(Vec<Reading>),
+    Valued(Box<GameValue>),
     Played {
         games: u64,
         decided: u64,
@@ -114,7 +116,7 @@ impl CellResult {
         match self {
             Self::Solved { best_move, game_over, .. } => best_move.is_some() || *game_over,
             Self::Analyzed { moves, .. } => moves.iter().all(|(_, own)| own.0 == own.1),
-            Self::Measured(_) | Self::Played { .. } => true,
+            Self::Measured(_) | Self::Valued(_) | Self::Played { .. } => true,
             Self::NotRun | Self::Refused(_) | Self::Stopped => false,
         }
     }
@@ -178,6 +180,7 @@ impl Lab {
                     moves.into_iter().map(|entry| (entry.name, KeptBounds::new(entry.proven)));
                 CellResult::Analyzed { value, moves: moves.collect(), reason }
             }
+            Ok(Answer::Sum(found)) => CellResult::Valued(found.value.into()),
             Ok(Answer::Exact(readings)) => CellResult::Measured(readings),
             Ok(Answer::Played(played)) if !played.stopped => {
                 let summary = played.summary;

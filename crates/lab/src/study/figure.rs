@@ -2,9 +2,9 @@
 
 use plyscope_report::{Figure, HeatMap, Plot, Series};
 
-use super::Plan;
 use super::parameter::Parameter;
 use super::results::Row;
+use super::{Plan, games};
 
 /// With more combinations of the further parameters, a heat map has a row for each.
 const MOST_PANELS: usize = 6;
@@ -63,7 +63,10 @@ fn heat_maps(plan: &Plan, across: &Parameter, others: &[&Parameter], rows: &[Row
         let mut map = map.title(title).scale(measure_name(plan.measure)).covering(values());
         for (y, row) in rows.iter().enumerate() {
             for (x, mark) in row.marks.iter().enumerate() {
-                map.set(y, x, mark.value, &mark.label);
+                match games::colour(&mark.label).filter(|_| plan.measure == "outcome") {
+                    Some(colour) => map.paint(y, x, colour, &mark.label),
+                    None => map.set(y, x, mark.value, &mark.label),
+                }
             }
         }
         if is_signed { map.diverging() } else { map }

@@ -2,6 +2,7 @@
 
 mod cell;
 mod figure;
+mod games;
 mod parameter;
 mod plan;
 mod published;

@@ -12,7 +12,7 @@ use super::cell::Cell;
 use super::parameter::{self, Filler, MAX_CELLS, Parameter};
 use super::published::{self, Published};
 use super::results;
-use crate::request::{Enumerate, Play, Request, Setup, Solve, parse_duration};
+use crate::request::{Cgt, Enumerate, Play, Quantity, Request, Setup, Solve, parse_duration};
 
 const VERSION: &str = "1";
 const MAX_PARAMETERS: usize = 16;
@@ -139,7 +139,7 @@ impl Plan {
         Ok(Self {
             style: file.style.clone().or(Style { title, ..Style::default() }),
             is_heat_map: choice("figure.kind", kind, &["lines", "heat-map"])?
-                .map_or(names.len() > 1, |kind| kind == 1),
+                .map_or(names.len() > 1 || measure == "outcome", |kind| kind == 1),
             across: choice("figure.x", x, &names)?.unwrap_or(names.len() - 1),
             measure,
             published_keys: file.published.clone(),
@@ -210,7 +210,8 @@ fn read_cell(file: &File, mut filler: Filler<'_>) -> Result<Cell> {
         position: filled("position", &file.position, fill)?,
         moves: filled("moves", &file.moves, fill)?.filter(|moves: &String| !moves.is_empty()),
     };
-    let request = match choice("task", &file.task, &["solve", "analyze", "exact", "selfplay"])? {
+    let tasks = ["solve", "analyze", "exact", "selfplay", "outcome", "nim-value", "form"];
+    let request = match choice("task", &file.task, &tasks)? {
         Some(3) => Request::Selfplay(read_self_play(self_play, Play::new(setup), fill)?),
         _ if *self_play != no_keys => {
             return Err(Error::invalid("[selfplay] needs task = \"selfplay\""));
@@ -219,6 +220,10 @@ fn read_cell(file: &File, mut filler: Filler<'_>) -> Result<Cell> {
             let most = filled("max-positions", &file.max_positions, fill)?;
             let max_positions = most.unwrap_or(Enumerate::default().max_positions);
             Request::Exact(Enumerate { setup, max_positions })
+        }
+        Some(task @ 4..) => {
+            let ask = [Quantity::Outcome, Quantity::NimValue, Quantity::Form][task - 4];
+            Request::Cgt(Cgt::new(setup, ask))
         }
         Some(1) => Request::Analyze(Solve::new(setup)),
         _ => Request::Solve(Solve::new(setup)),

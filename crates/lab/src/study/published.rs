@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::parameter::Parameter;
 use super::results::{self, Mark};
-use super::{CellResult, MAX_FILE_BYTES, Plan};
+use super::{CellResult, MAX_FILE_BYTES, Plan, games};
 use crate::verdict::{Computed, Printed, Verdict, Verdicts};
 use crate::{Play, Request};
 
@@ -102,7 +102,15 @@ fn read(plan: &Plan, text: &str) -> Result<(Verdicts, Places)> {
             if let Some(earlier) = lines.insert((name.clone(), measure), row.line) {
                 return Err(row.error(format!("line {earlier} has given `{measure}` for {name}")));
             }
-            figures.push([measure.to_owned(), name.clone(), figure(row, measure, text)?]);
+            let printed = match plan.cells[0].request {
+                Request::Cgt(_) => {
+                    games::as_we_write(measure, text).map(|_| text.to_owned()).map_err(|kind| {
+                        row.error(format!("`{measure}` is `{text}`, which is not {kind}"))
+                    })
+                }
+                _ => figure(row, measure, text),
+            };
+            figures.push([measure.to_owned(), name.clone(), printed?]);
             places.push((measure, cell));
         }
     }
@@ -205,6 +213,12 @@ impl Published {
         published: &str,
     ) -> Computed {
         let Mark { value, span, label } = Mark::of(result, measure);
+        if let CellResult::Valued(_) = result {
+            // A figure that is right keeps the table's own way of writing it.
+            let agrees = games::as_we_write(measure, published).is_ok_and(|ours| ours == label);
+            let label = if label.is_empty() { "none" } else { &label };
+            return Computed::text(if agrees { published } else { label });
+        }
         let decimals = label.split_once('.').map_or(0, |(_, digits)| digits.len() + 1);
         let sign_of = |value: f64| usize::from(value >= 0.0) + usize::from(value > 0.0);
         let bounds = value.map(|value| (value, value)).or(span);

@@ -10,7 +10,7 @@ use plyscope_store::{Output, Owner};
 
 use super::cell::{CellResult, KeptBounds};
 use super::parameter::Parameter;
-use super::{Plan, StudyResults, parameter, published};
+use super::{Plan, StudyResults, games, parameter, published};
 use crate::{Lab, Reading, Request};
 
 pub(super) const FILES: [&str; 4] = ["results.csv", "table.tex", "figure.svg", "figure.pdf"];
@@ -40,6 +40,7 @@ pub(super) fn measures(task: &Request) -> &'static [&'static str] {
         }
         Request::Exact(_) => &["P", "sigma", "optimal_length", "positions", "value"],
         Request::Selfplay(_) => &SELF_PLAY_MEASURES,
+        Request::Cgt(request) => games::measures(request.ask),
         _ => &["value"],
     }
 }
@@ -50,6 +51,7 @@ pub(super) fn columns(task: &Request) -> Vec<String> {
         Request::Analyze(_) => &["move", "value", "lower", "upper", "optimal"],
         Request::Exact(_) => &["measure", "value", "least", "greatest"],
         Request::Selfplay(_) => &["played", "decided", "measure", "value", "low", "high"],
+        Request::Cgt(request) => games::measures(request.ask),
         _ => &["value", "lower", "upper", "best_move"],
     };
     [&["spec", "status"], own, &["note"]].concat().into_iter().map(String::from).collect()
@@ -105,7 +107,7 @@ pub(super) fn tidy(plan: &Plan, results: &[CellResult]) -> Table {
     let mut table = Table::new(names.chain(&columns));
     for (index, (cell, result)) in plan.cells.iter().zip(results).enumerate() {
         let labels: Vec<Cell> = plan.labels(index).into_iter().map(Cell::from).collect();
-        for findings in findings(result) {
+        for findings in findings(&cell.request, result) {
             let mut cells = [row![&cell.spec, result.status()], findings].concat();
             cells.resize(columns.len() - 1, Cell::default());
             table
@@ -116,7 +118,7 @@ pub(super) fn tidy(plan: &Plan, results: &[CellResult]) -> Table {
 }
 
 /// The task's own columns, for each row of one cell.
-fn findings(result: &CellResult) -> Vec<Vec<Cell>> {
+fn findings(task: &Request, result: &CellResult) -> Vec<Vec<Cell>> {
     let proven =
         |own: &KeptBounds| row![own.bounds().value(), own.bounds().lower, own.bounds().upper];
     let reading = |own: &Reading| {
@@ -138,6 +140,9 @@ fn findings(result: &CellResult) -> Vec<Vec<Cell>> {
             moves.iter().map(each).collect()
         }
         CellResult::Measured(measures) => measures.iter().map(reading).collect(),
+        CellResult::Valued(value) => {
+            vec![measures(task).iter().map(|name| games::mark(value, name).cell()).collect()]
+        }
         CellResult::Played { games, decided, measures } => {
             measures.iter().map(|own| [row![*games, *decided], reading(own)].concat()).collect()
         }
@@ -198,6 +203,7 @@ impl Mark {
                 };
                 measures.iter().find(|own| own.name == measure).map(mark).unwrap_or_default()
             }
+            CellResult::Valued(value) => games::mark(value, measure),
             CellResult::NotRun | CellResult::Stopped => {
                 Self { label: "?".into(), ..Self::default() }
             }
@@ -218,8 +224,8 @@ impl Mark {
             (Some(value), Some((_, digits))) => {
                 Cell::estimate(value, self.span.filter(|(low, high)| low < high), digits.len())
             }
-            (Some(value), None) => (value as i64).into(),
-            (None, _) => self.label.as_str().into(),
+            (Some(value), None) if value.fract() == 0.0 => (value as i64).into(),
+            _ => self.label.as_str().into(),
         }
     }
 }

@@ -12,6 +12,7 @@ Whatever takes a game takes a spec, a `Game`, a `Rules` object or a NetworkX gra
 
 from plyscope._agents import Grade, GradedMove, StrongSolution, grade, sample, solve_strongly
 from plyscope._answer import Answer
+from plyscope._cgt import SumValue, Value, cgt
 from plyscope._errors import (
     Error,
     InputError,
@@ -100,14 +101,17 @@ __all__ = [
     "StrongSolution",
     "Study",
     "Style",
+    "SumValue",
     "Table",
     "Territories",
     "Valuation",
+    "Value",
     "Verified",
     "__version__",
     "analyze",
     "cache",
     "census",
+    "cgt",
     "check",
     "compare",
     "draw",

@@ -68,7 +68,7 @@ impl Plot {
         self
     }
 
-    /// Fixes the ends of the x axis.
+    /// Fixes the ends of the x axis, which runs backwards if the first is the greater.
     #[must_use]
     pub fn x_range(mut self, low: f64, high: f64) -> Self {
         self.axes.x.range = Some((low, high));

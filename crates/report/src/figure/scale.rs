@@ -59,6 +59,9 @@ impl Axis {
         }
         let along = |value: f64| if self.is_log { value.log10() } else { value };
         let asked = self.range.map(|(low, high)| (along(low), along(high)));
+        let runs_back = asked.is_some_and(|(first, last)| first > last);
+        let asked =
+            asked.map(|(first, last)| if runs_back { (last, first) } else { (first, last) });
         let asked = asked.filter(|(low, high)| low < high && (high - low).is_finite());
         let (low, high) = asked.unwrap_or_else(|| {
             let shown = values.iter().map(|&value| along(value)).filter(|value| value.is_finite());
@@ -69,7 +72,8 @@ impl Axis {
             true => log_ticks(low, high, most_ticks),
             false => linear_ticks(low, high, most_ticks, is_whole && asked.is_none()),
         };
-        Scale { low, high, is_log: self.is_log, ticks }
+        let scale = Scale { low, high, is_log: self.is_log, ticks };
+        if runs_back { scale.reversed() } else { scale }
     }
 }
 
@@ -104,7 +108,7 @@ impl Scale {
 
     pub fn can_show(&self, value: f64) -> bool {
         let along = if self.is_log { value.log10() } else { value };
-        (self.low..=self.high).contains(&along)
+        (self.low.min(self.high)..=self.low.max(self.high)).contains(&along)
     }
 }
 

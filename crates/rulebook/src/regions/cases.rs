@@ -41,13 +41,21 @@ struct Walk<'a> {
 }
 
 /// Every move of the player in every position is one of these, or else the reason is given.
-pub(super) fn of_player(model: &Model, player: Player) -> Result<Vec<Case>, String> {
-    let position = Partial::new(model, player);
+/// Only positions in which the `walls` stand count, and no move may change those.
+pub(super) fn of_player(
+    model: &Model,
+    player: Player,
+    walls: &[Literal],
+) -> Result<Vec<Case>, String> {
+    let mut position = Partial::new(model, player);
     if position.planes.len() > Contents::BITS as usize {
         return Err(format!("a cell can hold more than {} things", Contents::BITS));
     }
+    walls.iter().for_each(|&wall| position.assume(wall));
+    let moves_wall = |case: &Case| walls.iter().any(|wall| case.changes.contains_key(&wall.cell));
     let mut walk = Walk { model, position, asked: Vec::new(), questions: 0, cases: Vec::new() };
     match walk.flow(&model.sides[player.index()].moves) {
+        Ok(()) if walk.cases.iter().any(moves_wall) => Err("a neutral piece can change".into()),
         Ok(()) => Ok(walk.cases),
         Err(Failure::NotLocal) => Err("a move is not seen to depend on just a few cells".into()),
         Err(Failure::TooMany) => Err("the moves are too many to write out on this board".into()),

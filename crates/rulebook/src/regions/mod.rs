@@ -66,7 +66,8 @@ fn check_normal_play(model: &Model, sign: i32) -> Result<(), String> {
 }
 
 impl Split {
-    fn find(model: &Model, sign: i32) -> Result<Self, String> {
+    /// It holds for the positions in which the `walls` stand.
+    fn find(model: &Model, sign: i32, walls: &[Literal]) -> Result<Self, String> {
         check_normal_play(model, sign)?;
         let (names, board) = (&model.parsed.names, &model.board);
         if !names.counters.is_empty() || !names.marks.is_empty() {
@@ -75,15 +76,21 @@ impl Split {
         let is_graph = board.tiling == Tiling::Graph;
         let (rows, columns) =
             if is_graph { (1, board.names.len()) } else { (board.grid.rows, board.grid.columns) };
-        let cells: Vec<usize> = board.cells.cells().collect();
+        let cells: Vec<usize> = board
+            .cells
+            .cells()
+            .filter(|&cell| walls.iter().all(|wall| wall.cell != cell))
+            .collect();
         let (moves, meanings, pays) = if let Some(moves) = liberties::find(model) {
             let meaning = |contents| {
                 cells.iter().map(|&cell| (cell, vec![Literal { cell, contents }])).collect()
             };
             (moves, [1, 2, 4].map(meaning).into(), true)
         } else {
-            let cases =
-                [cases::of_player(model, Player::FIRST)?, cases::of_player(model, Player::SECOND)?];
+            let cases = [
+                cases::of_player(model, Player::FIRST, walls)?,
+                cases::of_player(model, Player::SECOND, walls)?,
+            ];
             let all = Contents::MAX
                 >> (Contents::BITS as usize - partial::contents(model, Player::FIRST).len());
             let found = facts::translate(&cases, all, &cells)?;
@@ -116,7 +123,7 @@ impl<B: Word> Sums<B> {
     }
 
     fn split(&self) -> Result<&Split, &String> {
-        self.split.get_or_init(|| Split::find(&self.game.0.model, self.game.0.sign)).as_ref()
+        self.split.get_or_init(|| Split::find(&self.game.0.model, self.game.0.sign, &[])).as_ref()
     }
 
     /// What was proved, a sentence each.
@@ -128,11 +135,24 @@ impl<B: Word> Sums<B> {
         };
         let kind = if split.regions.is_impartial() { "impartial" } else { "partisan" };
         let search = if self.searched().is_some() {
-            "is solved by sums"
+            "a search by sums takes the place of the other"
         } else {
-            "another search is faster"
+            "the other search is faster"
         };
         vec![format!("{claim}: yes. The game is {kind}, and {search}")]
+    }
+
+    /// A split for one position, in which neutral pieces may leave few enough moves to write out.
+    fn split_within_walls(&self, position: &Position<B>) -> Option<Split> {
+        let model = &self.game.0.model;
+        let contents = partial::contents(model, Player::FIRST);
+        let wall = |cell| {
+            let planes = position.contents(cell, self.game.0.planes);
+            let index = contents.iter().position(|&other| other == planes && planes & 3 == 3)?;
+            Some(Literal { cell, contents: Contents::checked_shl(1, index as u32)? })
+        };
+        let walls: Vec<Literal> = model.board.cells.cells().filter_map(wall).collect();
+        (!walls.is_empty()).then(|| Split::find(model, self.game.0.sign, &walls).ok())?
     }
 
     /// A position as the first player sees it.

@@ -165,7 +165,7 @@ fn assert_sums_are_right<B: Word>(game: &Rulebook<B>, seed: u64, plies: [usize; 
         }
         if left < plies[1] {
             let (whole, _) = sums.whole(position, &mut forms, &monitor).unwrap();
-            let regions = sums.regions(position, &mut forms, &monitor).unwrap();
+            let regions = sums.regions(position, &mut forms, &resources, &monitor).unwrap();
             let sum =
                 regions.iter().fold(Form::ZERO, |sum, region| forms.add(sum, region.1).unwrap());
             assert_eq!(sum, whole, "{at}");
@@ -273,8 +273,9 @@ fn a_player_who_could_move_for_ever_is_seen() {
     ));
     let sums = Sums::new(&game);
     assert!(!game.can_recur() && sums.findings()[0].contains("for ever"));
-    let refusal =
-        sums.regions(&game.start(), &mut Forms::new(1 << 20), &Monitor::default()).unwrap_err();
+    let refusal = sums
+        .regions(&game.start(), &mut Forms::new(1 << 20), &Resources::new(0), &Monitor::default())
+        .unwrap_err();
     assert!(refusal.to_string().contains("recurs"));
 }
 

@@ -32,10 +32,12 @@ impl<B: Word> Sums<B> {
         &self,
         position: &Position<B>,
         forms: &mut Forms,
+        resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Vec<(Vec<usize>, Form)>> {
         self.require_theory()?;
-        let Ok(split) = self.split() else {
+        let walled = self.split().is_err().then(|| self.split_within_walls(position)).flatten();
+        let Some(split) = self.split().ok().or(walled.as_ref()) else {
             let form = self.whole(position, forms, monitor)?.0;
             return Ok(vec![(self.game.0.model.board.cells.cells().collect(), form)]);
         };
@@ -43,7 +45,12 @@ impl<B: Word> Sums<B> {
         let cells = parts.iter().map(|planes| {
             planes.iter().fold(Wide::EMPTY, |all, &plane| all | plane).cells().collect()
         });
-        Ok(cells.zip(split.regions.forms(&parts, forms, monitor)?).collect())
+        if !split.regions.is_impartial() {
+            return Ok(cells.zip(split.regions.forms(&parts, forms, monitor)?).collect());
+        }
+        let solver = split.regions.solver(resources.memory)?;
+        let heap = |(cells, part)| Ok((cells, forms.nimber(solver.nim_value(part, monitor)?)?));
+        cells.zip(&parts).map(heap).collect()
     }
 
     /// The nim-value of a position in which both players have the same moves, now and later.

@@ -7,6 +7,7 @@
 mod atomic_weight;
 mod order;
 mod parse;
+mod plain;
 mod reduce;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::order::Outcome;
+pub use self::plain::NumberUpStar;
 pub use self::text::Notation;
 pub use self::thermograph::Thermograph;
 use crate::Dyadic;
@@ -56,35 +58,6 @@ pub struct Form(pub(crate) u32);
 impl Form {
     /// The game without moves, in any [`Forms`].
     pub const ZERO: Self = Self(0);
-}
-
-/// A number, plus so many ups, plus a nimber. Such games add without a search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct NumberUpStar {
-    /// The number.
-    pub number: Dyadic,
-    /// Downs are counted below zero.
-    pub ups: i32,
-    /// The size of the nim-heap.
-    pub star: u32,
-}
-
-impl NumberUpStar {
-    fn is_number(self) -> bool {
-        self.ups == 0 && self.star == 0
-    }
-
-    fn negative(self) -> Self {
-        Self { number: -self.number, ups: -self.ups, star: self.star }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        Self {
-            number: self.number + other.number,
-            ups: self.ups + other.ups,
-            star: self.star ^ other.star,
-        }
-    }
 }
 
 pub(crate) type Options = SmallVec<[Form; 8]>;
@@ -124,6 +97,9 @@ pub struct Forms {
     /// The bytes of the options, and of what was charged.
     other_bytes: usize,
     memory: usize,
+    /// How many things were charged, and the most that those, the forms and the sums may be.
+    charges: usize,
+    max_size: usize,
     steps: u64,
     monitor: Monitor,
 }
@@ -139,11 +115,19 @@ impl Forms {
             comparisons: order::Cache::default(),
             other_bytes: 0,
             memory,
+            charges: 0,
+            max_size: 1 << 30,
             steps: 0,
             monitor: Monitor::default(),
         };
         forms.push_number(Dyadic::ZERO);
         forms
+    }
+
+    /// Also refuses to hold more than so many forms, sums and [charges](Self::charge) in all.
+    #[must_use]
+    pub fn with_max_size(self, max_size: usize) -> Self {
+        Self { max_size: max_size.min(self.max_size), ..self }
     }
 
     /// Lets `monitor` stop the work from now on.
@@ -161,10 +145,11 @@ impl Forms {
         8 * self.steps + self.comparisons.misses
     }
 
-    /// Counts memory that a caller keeps beside the forms towards their limit.
+    /// Counts one thing of so many bytes, which a caller keeps beside the forms, towards the limits.
     pub fn charge(&mut self, bytes: usize) -> Result<()> {
         self.check_room()?;
         self.other_bytes += bytes;
+        self.charges += 1;
         Ok(())
     }
 
@@ -185,22 +170,6 @@ impl Forms {
 
     pub(crate) fn size(&self, form: Form) -> u32 {
         self.node(form).size
-    }
-
-    /// The game as a number, ups and a nimber, if it is such a sum.
-    pub fn as_plain(&self, form: Form) -> Option<NumberUpStar> {
-        self.node(form).plain
-    }
-
-    /// The game's value, if it is a number.
-    pub fn as_number(&self, form: Form) -> Option<Dyadic> {
-        self.as_plain(form).filter(|plain| plain.is_number()).map(|plain| plain.number)
-    }
-
-    /// The size of the nim-heap that the game equals, if it equals one.
-    pub fn as_nimber(&self, form: Form) -> Option<u32> {
-        let plain = self.as_plain(form)?;
-        (plain.number == Dyadic::ZERO && plain.ups == 0).then_some(plain.star)
     }
 
     /// The number that best play first reaches when `side` begins.
@@ -226,45 +195,6 @@ impl Forms {
         option.into_iter().map(|option| self.number(option)).collect()
     }
 
-    /// The game that is this number.
-    pub fn number(&mut self, number: Dyadic) -> Result<Form> {
-        self.plain(NumberUpStar { number, ups: 0, star: 0 })
-    }
-
-    /// The nim-heap of this size.
-    pub fn nimber(&mut self, star: u32) -> Result<Form> {
-        self.plain(NumberUpStar { star, ..NumberUpStar::default() })
-    }
-
-    /// The game that is this sum.
-    pub fn plain(&mut self, plain: NumberUpStar) -> Result<Form> {
-        if let Some(&known) = self.by_plain.get(&plain) {
-            return Ok(known);
-        }
-        let NumberUpStar { number, ups, star } = plain;
-        if !number.is_within_limit() {
-            return Err(Error::limit(format!("a number is past the limit of {}", Dyadic::LIMIT)));
-        }
-        if ups.unsigned_abs().max(star) > MAX_DEPTH.into() {
-            return Err(too_deep());
-        }
-        if plain.is_number() {
-            self.check_room()?;
-            return Ok(self.push_number(number));
-        }
-        let mut part = |ups, star| self.plain(NumberUpStar { number, ups, star });
-        // The options of the player whom the ups favour, and of the other.
-        let (ahead, behind): (Options, Options) = match (ups.abs(), star) {
-            (0, _) => {
-                let heaps: Options = (0..star).map(|heap| part(0, heap)).collect::<Result<_>>()?;
-                (heaps.clone(), heaps)
-            }
-            (1, 1) => ([part(0, 0)?, part(0, 1)?][..].into(), [part(0, 0)?][..].into()),
-            _ => ([part(0, 0)?][..].into(), [part(ups - ups.signum(), star ^ 1)?][..].into()),
-        };
-        self.intern(if ups >= 0 { [ahead, behind] } else { [behind, ahead] })
-    }
-
     fn push_number(&mut self, number: Dyadic) -> Form {
         self.push(Node {
             options: [Form(0)].into(),
@@ -286,7 +216,13 @@ impl Forms {
     }
 
     fn check_room(&self) -> Result<()> {
-        if self.bytes() > self.memory || self.nodes.len() >= 1 << 30 {
+        if self.nodes.len() + self.sums.len() + self.charges > self.max_size {
+            return Err(Error::limit(format!(
+                "the canonical form is past the limit of {} regions, forms and sums",
+                self.max_size
+            )));
+        }
+        if self.bytes() > self.memory {
             return Err(Error::limit(format!(
                 "the canonical forms are past the limit of {} MiB",
                 self.memory >> 20
@@ -333,35 +269,6 @@ impl Forms {
             left.iter().map(|&option| self.stop(option, Side::Right)).max().unwrap_or_default(),
             right.iter().map(|&option| self.stop(option, Side::Left)).min().unwrap_or_default(),
         ]
-    }
-
-    /// The inverse of [`plain`](Self::plain).
-    fn recognise(&self, left: &[Form], right: &[Form]) -> Option<NumberUpStar> {
-        let number = self.as_plain(*left.first()?)?.number;
-        let near = |form: &Form| self.as_plain(*form).filter(|plain| plain.number == number);
-        let are_heaps = |options: &[Form]| {
-            let is_heap =
-                |heap: NumberUpStar| heap.ups == 0 && (heap.star as usize) < options.len();
-            options.iter().all(|option| near(option).is_some_and(is_heap))
-        };
-        if left == right {
-            return are_heaps(left).then_some(NumberUpStar {
-                number,
-                ups: 0,
-                star: left.len() as u32,
-            });
-        }
-        [(1, left, right), (-1, right, left)].into_iter().find_map(|(sign, ahead, behind)| {
-            let ([behind], true) = (behind, are_heaps(ahead)) else { return None };
-            let behind = near(behind)?;
-            match ahead.len() {
-                1 if behind.ups * sign >= 0 => {
-                    Some(NumberUpStar { number, ups: behind.ups + sign, star: behind.star ^ 1 })
-                }
-                2 if behind.is_number() => Some(NumberUpStar { number, ups: sign, star: 1 }),
-                _ => None,
-            }
-        })
     }
 
     /// The game with the players exchanged.
@@ -416,32 +323,6 @@ impl Forms {
     /// The canonical form of the game with these options.
     pub fn game(&mut self, left: &[Form], right: &[Form]) -> Result<Form> {
         self.reduce([left.into(), right.into()])
-    }
-
-    /// The same game as a form of this store.
-    pub fn import(&mut self, other: &Self, form: Form) -> Result<Form> {
-        self.import_with(other, form, &mut FxHashMap::default())
-    }
-
-    fn import_with(
-        &mut self,
-        other: &Self,
-        form: Form,
-        known: &mut FxHashMap<Form, Form>,
-    ) -> Result<Form> {
-        if let Some(plain) = other.as_plain(form) {
-            return self.plain(plain);
-        }
-        if let Some(&copy) = known.get(&form) {
-            return Ok(copy);
-        }
-        let mut options = Side::BOTH.map(|side| Options::from(other.kept(form, side)));
-        for option in options.iter_mut().flatten() {
-            *option = self.import_with(other, *option, known)?;
-        }
-        let copy = self.intern(options)?;
-        known.insert(form, copy);
-        Ok(copy)
     }
 
     fn step(&mut self) -> Result<()> {

@@ -81,7 +81,7 @@ fn games_form_a_group_in_which_means_add() {
         let mut other = store();
         let copy = other.parse(&text).unwrap();
         assert_eq!(other.text(copy, Notation::Plain).unwrap(), text);
-        assert_eq!(forms.import(&other, copy).unwrap(), ab);
+        assert_eq!(forms.parse(&text).unwrap(), ab);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Laying tiles: a move fills a fixed set of empty cells, and nothing counts but who moves last.
 //!
 //! A position is then just its empty cells, less those that no tile can cover. Where each player
-//! has a domino of its own, counting the moves that one is sure of and the other has room for
-//! settles most positions early.
+//! has a domino of its own, [counting the moves](dominoes) that one is sure of and the other
+//! has room for settles most positions early.
+
+mod dominoes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +15,7 @@ use plyscope_core::symmetry::BitMap;
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
+use self::dominoes::{Domino, LANES, judge};
 use super::endings::Endings;
 use super::ground::{Ground, GroundMove};
 use super::{Proved, Stones, accelerated, move_of};
@@ -20,9 +23,6 @@ use crate::Rulebook;
 use crate::model::logic::Formula;
 use crate::model::symmetry::candidates;
 use crate::program::Word;
-
-/// One more than the dominoes that a word holds.
-const COUNTS: usize = 33;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tiles {
@@ -33,8 +33,6 @@ pub(crate) struct Tiles {
     images: [(Vec<BitMap<u64>>, u64); 2],
     /// If each player has one domino and the last to move wins.
     dominoes: Option<[Domino; 2]>,
-    /// By [`shares`].
-    shares: Box<[[[u8; 2]; COUNTS]; COUNTS]>,
     cpu: Option<Avx2>,
 }
 
@@ -46,68 +44,11 @@ struct Shape {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Domino {
-    /// From its lower cell to its higher.
-    stride: u32,
-    anchors: u64,
-}
-
-impl Domino {
-    #[inline(always)]
-    fn within(self, cells: u64) -> u64 {
-        self.anchors & cells & cells >> self.stride
-    }
-
-    #[inline(always)]
-    fn cells(self, anchors: u64) -> u64 {
-        anchors | anchors << self.stride
-    }
-
-    #[inline(always)]
-    fn touching(self, anchors: u64, cells: u64) -> u64 {
-        anchors & (cells | cells >> self.stride)
-    }
-
-    /// As many of these dominoes as fit side by side: every second one of each chain.
-    #[inline(always)]
-    fn packed(self, mut anchors: u64) -> u64 {
-        let mut chosen = 0;
-        while anchors != 0 {
-            let heads = anchors & !(anchors << self.stride);
-            (chosen, anchors) = (chosen | heads, anchors & !self.cells(heads));
-        }
-        chosen
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     empty: u64,
     to_move: u8,
     /// The value if it is known, or else 0.
     value: i8,
-}
-
-/// How many of some disjoint dominoes a player gets, moving second and moving first. Of the
-/// `paired` ones the other player spoils up to two with a move, and of the `lone` ones just one.
-fn shares() -> Box<[[[u8; 2]; COUNTS]; COUNTS]> {
-    let mut table = Box::new([[[0; 2]; COUNTS]; COUNTS]);
-    for paired in 0..COUNTS {
-        for lone in 0..COUNTS {
-            let left = |fewer_paired, fewer_lone| {
-                Some(table[paired.checked_sub(fewer_paired)?][lone.checked_sub(fewer_lone)?])
-            };
-            let first = [left(1, 0), left(0, 1)]
-                .into_iter()
-                .flatten()
-                .map(|then| 1 + then[0])
-                .max()
-                .unwrap_or(0);
-            let spoilt = [left(2, 0), left(1, 0), left(0, 1)].into_iter().flatten();
-            table[paired][lone] = [spoilt.map(|then| then[1]).fold(first, u8::min), first];
-        }
-    }
-    table
 }
 
 impl Tiles {
@@ -149,7 +90,7 @@ impl Tiles {
         });
         let domino = |shapes: &[Shape]| match shapes {
             [Shape { cells, anchors }] if cells.count() == 2 => {
-                Some(Domino { stride: cells.ilog2(), anchors: *anchors })
+                Some(Domino::new(cells.ilog2(), *anchors))
             }
             _ => None,
         };
@@ -178,7 +119,7 @@ impl Tiles {
                 .filter(|found| !found.0.is_empty())
                 .unwrap_or_else(|| turning_into(player))
         });
-        Ok(Self { shapes, stuck, images, dominoes, shares: shares(), cpu: Avx2::detect() })
+        Ok(Self { shapes, stuck, images, dominoes, cpu: Avx2::detect() })
     }
 
     #[inline(always)]
@@ -189,14 +130,10 @@ impl Tiles {
     /// A node, and how good it looks for its player to move.
     #[inline(always)]
     fn node(&self, empty: u64, to_move: u8) -> (Node, i32) {
-        let (own, other) = (usize::from(to_move & 1), usize::from(!to_move & 1));
+        let (mover, other) = (usize::from(to_move & 1), usize::from(!to_move & 1));
         if let Some(dominoes) = &self.dominoes {
-            let (mine, theirs) = (dominoes[own], dominoes[other]);
-            let empty = mine.cells(mine.within(empty)) | theirs.cells(theirs.within(empty));
-            let (sure, their_room, my_merit) = self.prospects(empty, mine, theirs, true);
-            let (their_sure, room, their_merit) = self.prospects(empty, theirs, mine, false);
-            let value = if sure > their_room { 1 } else { -i8::from(their_sure >= room) };
-            return (Node { empty, to_move, value }, my_merit - their_merit);
+            let (empty, value, merit) = judge([empty; LANES], dominoes[mover], dominoes[other])[0];
+            return (Node { empty, to_move, value }, merit);
         }
         let (mut counts, mut coverable) = ([0; 2], 0);
         for (count, shapes) in counts.iter_mut().zip(&self.shapes) {
@@ -207,43 +144,45 @@ impl Tiles {
                     shape.cells.cells().fold(coverable, |all, offset| all | anchors << offset);
             }
         }
-        let value = if counts[own] == 0 { self.stuck as i8 } else { 0 };
+        let value = if counts[mover] == 0 { self.stuck as i8 } else { 0 };
         (
             Node { empty: coverable, to_move, value },
-            -self.stuck * 8 * (2 * counts[own] - counts[other]),
+            -self.stuck * 8 * (2 * counts[mover] - counts[other]),
         )
     }
 
-    /// The moves that the player of `own` is sure of, the most that the other can make meanwhile,
-    /// and a merit for ordering.
-    ///
-    /// It sets aside disjoint dominoes. Those that the other cannot touch are safe. Of the rest it
-    /// gets its [share](shares) by laying them first, and each takes cells from the other's room.
+    /// [`children`](Knowledge::children), judged several at a time.
     #[inline(always)]
-    fn prospects(
+    fn domino_children(
         &self,
-        empty: u64,
-        own: Domino,
-        other: Domino,
-        moves_first: bool,
-    ) -> (i32, i32, i32) {
-        let count = |set: u64| set.count_ones() as i32;
-        let their_moves = other.within(empty);
-        let contested = other.cells(their_moves);
-        let safe = own.packed(own.within(empty & !contested));
-        let left = empty & !own.cells(safe);
-        let half_safe = own.packed(own.touching(own.within(left), !contested));
-        let exposed = half_safe | own.packed(own.within(left & !own.cells(half_safe)));
-        let paired = own.touching(exposed, other.cells(other.within(own.cells(exposed))));
-        let shares =
-            self.shares[paired.count().min(COUNTS - 1)][(exposed ^ paired).count().min(COUNTS - 1)];
-        let share = i32::from(shares[usize::from(moves_first)]);
-        let taken = 2 * share - share.min(count(half_safe));
-        let most = count(other.packed(their_moves));
-        let merit = 8 * count(safe) + 2 * (count(exposed) + count(half_safe) - count(contested))
-            - 4 * most
-            - count(paired);
-        (count(safe) + share, most.min((count(contested) - taken) / 2), merit)
+        node: &Node,
+        dominoes: &[Domino; 2],
+        out: &mut Vec<Child<Node>>,
+    ) -> Score {
+        let (first, mover) = (out.len(), usize::from(node.to_move & 1));
+        let shape = &self.shapes[mover][0];
+        let mut anchors = Self::anchors(shape, node.empty);
+        while anchors != 0 {
+            let (count, mut tiles) = (anchors.count().min(LANES), [0; LANES]);
+            for tile in &mut tiles[..count] {
+                *tile = shape.cells << anchors.pop().unwrap_or(0);
+            }
+            let judged =
+                judge(tiles.map(|tile| node.empty ^ tile), dominoes[1 - mover], dominoes[mover]);
+            for (&tile, (empty, value, merit)) in tiles[..count].iter().zip(judged) {
+                if value < 0 {
+                    out.truncate(first);
+                    return 1;
+                }
+                if value == 0 {
+                    let mut child =
+                        Child::new(Node { empty, to_move: node.to_move ^ 1, value }, move_of(tile));
+                    child.rank = -merit;
+                    out.push(child);
+                }
+            }
+        }
+        -1
     }
 }
 
@@ -279,6 +218,9 @@ impl Knowledge for Tiles {
 
     #[inline(always)]
     fn children(&self, node: &Node, _: Score, out: &mut Vec<Child<Node>>) -> Score {
+        if let Some(dominoes) = &self.dominoes {
+            return self.domino_children(node, dominoes, out);
+        }
         let first = out.len();
         for shape in &self.shapes[usize::from(node.to_move & 1)] {
             for anchor in Self::anchors(shape, node.empty).cells() {
