@@ -183,9 +183,8 @@ mod tests {
         ] {
             let mut settings = Settings::new(Strategy::Perfect, 1);
             settings.opening = opening.into();
-            let expected = (opening.split_whitespace().count() + plies) as u32;
             assert!(
-                play(spec, &settings, 8).records().iter().all(|game| game.plies == expected),
+                play(spec, &settings, 8).records().iter().all(|game| game.plies == plies),
                 "{spec}"
             );
         }

@@ -81,8 +81,8 @@ fn a_store_passes_over_damage_and_refuses_another_key() {
     open("k").append(json!(1004)).unwrap();
     assert_eq!(open("k").read::<u32>(&monitor).unwrap(), [1002, 1004]);
     assert!(open("other").read::<u32>(&monitor).unwrap_err().to_string().contains("another job"));
-    fs::write(&path, text.replace("\"version\":2", "\"version\":3")).unwrap();
-    assert!(open("k").read::<u32>(&monitor).unwrap_err().to_string().contains("version 3"));
+    fs::write(&path, text.replace("\"version\":3", "\"version\":4")).unwrap();
+    assert!(open("k").read::<u32>(&monitor).unwrap_err().to_string().contains("version 4"));
 }
 
 #[test]
