@@ -37,6 +37,8 @@ enum Work {
     Tablebase(&'static str, &'static str),
     /// Plays this many games at this look-ahead.
     SelfPlay(&'static str, u64, u32),
+    /// Plays this many games with the default player's search, at this effort.
+    Effort(&'static str, u64, u32),
     /// Plays this many random games.
     Playouts(&'static str, u64),
     /// Solves a game whose nodes cost next to nothing but their table entries.
@@ -105,6 +107,8 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("selfplay_hex", Work::SelfPlay("hex:11x11", 2000, 0)),
     ("selfplay_chu", Work::SelfPlay("chu:rules=8", 2, 1)),
     ("selfplay_shogi", Work::SelfPlay("shogi", 1, 3)),
+    ("effort_hex", Work::Effort("hex:7x7", 2, 25)),
+    ("effort_breakthrough", Work::Effort("breakthrough:6x6", 2, 25)),
 ];
 
 /// The name of every workload.
@@ -133,7 +137,12 @@ pub fn prepare(name: &str) -> Run {
         Work::Measures(spec) => on(spec, |game| {
             counted(|monitor| game.exact_measures(&game.start(), usize::MAX, MEMORY, monitor))
         }),
-        Work::SelfPlay(spec, games, depth) => on(spec, move |game| self_play(game, games, depth)),
+        Work::SelfPlay(spec, games, depth) => {
+            on(spec, move |game| self_play(game, games, Strategy::Depth(depth)))
+        }
+        Work::Effort(spec, games, effort) => {
+            on(spec, move |game| self_play(game, games, Strategy::Effort(effort)))
+        }
         Work::Playouts(spec, games) => on(spec, move |game| Ok(playouts(game, games))),
         Work::Tablebase(spec, root) => Box::new(move || tablebase(spec, root)),
         Work::Table => Box::new(table),
@@ -170,8 +179,8 @@ fn analyze(game: &AnyGame) -> Result<u64> {
     })
 }
 
-fn self_play(game: &AnyGame, games: u64, depth: u32) -> Result<u64> {
-    let settings = Settings::new(Strategy::Depth(depth), SEED);
+fn self_play(game: &AnyGame, games: u64, player: Strategy) -> Result<u64> {
+    let settings = Settings::new(player, SEED);
     counted(|monitor| game.self_play(&settings)?.play(0..games, monitor))
 }
 
