@@ -76,7 +76,7 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("solve_max_n", Work::MaxN("voronoi:4x4,rounds=2,players=3")),
     ("measures", Work::Measures("mnk:3x4,k=3")),
     ("file_connect_four", Work::Solve("connect-four:5x5", 1, 0)),
-    ("file_domineering", Work::Solve("domineering:6x8", 1, 0)),
+    ("file_dominoes", Work::Solve("domineering:6x8", 1, 0)),
     ("file_breakthrough", Work::Solve("breakthrough:5x4", 1, 0)),
     ("file_clobber", Work::Solve("clobber:4x5", 1, 0)),
     ("file_two_endings", Work::Solve(example!("connect-four-or-square.toml:5x6"), 1, 0)),
