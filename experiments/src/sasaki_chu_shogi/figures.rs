@@ -115,24 +115,8 @@ fn variant_map(rows: &[Row]) -> Result<Figure> {
         // Both axes get one range, so that the eye can compare distances.
         let reach =
             map.points.iter().map(|(x, y)| 1.15 * x.abs().max(y.abs())).fold(0.01, f64::max);
-        // Points that lie too close together for a name each share one.
-        let is_near = |a: usize, b: usize| {
-            let [(x, y), (other_x, other_y)] = [a, b].map(|point| map.points[point]);
-            first == 0 && f64::hypot(x - other_x, y - other_y) < CLUSTER * reach
-        };
-        let label = |point: usize| {
-            let cluster: Vec<usize> =
-                (0..map.points.len()).filter(|&other| is_near(point, other)).collect();
-            let names = cluster.iter().map(|other| LABELS[first + other]);
-            match cluster[..] {
-                [] | [_] => LABELS[first + point].into(),
-                [lead, ..] if lead == point => {
-                    names.collect::<Vec<_>>().join(", ").replace(", chu-", ", ")
-                }
-                _ => String::new(),
-            }
-        };
-        let labels: Vec<String> = (0..map.points.len()).map(label).collect();
+        let near = if first == 0 { CLUSTER * reach } else { 0.0 };
+        let labels = cluster_labels(&map.points, &LABELS[first..], near);
         Plot::new("First axis", "Second axis")
             .title(format!("{title} ({:.0}% of the spread)", 100.0 * map.kept))
             .x_range(-reach, reach)
@@ -155,4 +139,27 @@ fn curves(rows: &[Row]) -> Result<Figure> {
         panels.push(plot);
     }
     Ok(Figure::grid(2, panels))
+}
+
+/// Points that lie too close together for a name each are named at the first of them.
+fn cluster_labels(points: &[(f64, f64)], names: &[&str], near: f64) -> Vec<String> {
+    let mut clusters = vec![Vec::new(); points.len()];
+    for (point, (&(x, y), &name)) in points.iter().zip(names).enumerate() {
+        let is_near = |lead: usize| f64::hypot(x - points[lead].0, y - points[lead].1) < near;
+        let lead = (0..point).find(|&lead| !clusters[lead].is_empty() && is_near(lead));
+        clusters[lead.unwrap_or(point)].push(name);
+    }
+    clusters.iter().map(|names| names.join(", ").replace(", chu-", ", ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_between_two_clusters_is_named_once() {
+        let (points, names) = ([(0.0, 0.0), (2.0, 0.0), (1.0, 0.0)], ["chu-1", "chu-2", "chu-3"]);
+        assert_eq!(cluster_labels(&points, &names, 1.5), ["chu-1, 3", "chu-2", ""]);
+        assert_eq!(cluster_labels(&points, &names, 0.0), names);
+    }
 }
