@@ -101,8 +101,14 @@ fn printed_forms_are_compared_as_games() {
 #[test]
 fn a_game_that_is_solved_by_sums_has_a_proof() {
     let folder = Folder::new();
-    for game in ["cram:3x5", "clobber:3x4", "nogo:1x9", "nogo:2x3,impartial"] {
+    for (game, is_by_sums) in [
+        ("cram:3x5", false),
+        ("nogo:2x3,impartial", false),
+        ("cram:2x25", true),
+        ("clobber:1x28", true),
+    ] {
         let value = folder.json(&["solve", game, "--proof", "proof"])["value"].clone();
         assert_eq!(folder.json(&words("verify proof"))["value"], value, "{game}");
+        assert_eq!(folder.read("proof").contains("by-sums"), is_by_sums, "{game}");
     }
 }

@@ -15,6 +15,7 @@ mod games;
 mod history;
 pub mod measuring;
 mod playing;
+mod proving;
 mod retrograde;
 mod spec;
 mod swap;

@@ -84,8 +84,18 @@ pub fn check_keys<G: Solvable>(game: &G, games: u64) -> Result<()> {
 
 /// Up to `plies` uniformly random moves from the start. The same seed gives the same line.
 pub fn random_line<G: Game>(game: &G, seed: u64, plies: usize) -> Line<G::Position> {
+    random_line_from(game, game.start(), seed, plies)
+}
+
+/// As [`random_line`], from any position.
+pub fn random_line_from<G: Game>(
+    game: &G,
+    start: G::Position,
+    seed: u64,
+    plies: usize,
+) -> Line<G::Position> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut line = Line::new(game.start());
+    let mut line = Line::new(start);
     for _ in 0..plies {
         let Some(&chosen) = game.legal_moves(line.last()).choose(&mut random) else { break };
         line.push(game, chosen);

@@ -110,6 +110,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// By how much the player to move is ahead in something that may matter, such as pieces. The default
+    /// player finds out what that is worth. By default it is the running score.
+    fn surplus(&self, position: &Self::Position) -> Option<Score> {
+        self.standing(position)
+    }
+
     /// Visits a number for each fact that holds in the position, such as "the mover has this cell",
     /// for a learner. Numbers under 8,000 are kept apart. Stored evaluations depend on them, so a
     /// game must never change them. By default they follow from the [view](Self::view), slowly.

@@ -10,6 +10,7 @@ mod error;
 mod game;
 pub mod grid;
 mod key;
+pub mod local;
 pub mod loopy;
 mod minimax;
 mod misere;

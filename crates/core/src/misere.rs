@@ -28,6 +28,11 @@ impl<G: Game> Game for Misere<G> {
         self.0.standing(position).map(|score| -score)
     }
 
+    #[inline]
+    fn surplus(&self, position: &G::Position) -> Option<Score> {
+        self.0.surplus(position).map(|score| -score)
+    }
+
     fn adjudicate(&self, positions: &[G::Position], moves: &[Move]) -> Option<Score> {
         self.0.adjudicate(positions, moves).map(|score| -score)
     }

@@ -192,6 +192,10 @@ impl<G: Game> Game for Swap<G> {
         self.0.standing(&position.inner)
     }
 
+    fn surplus(&self, position: &Self::Position) -> Option<Score> {
+        self.0.surplus(&position.inner)
+    }
+
     fn features(&self, position: &Self::Position, mut visit: impl FnMut(u32)) {
         self.0.features(&position.inner, &mut visit);
         if !position.is_settled() {

@@ -33,7 +33,7 @@ pub struct Proved {
 pub struct ProofFile {
     /// Where it is.
     pub file: String,
-    /// The positions of its two strategies.
+    /// The positions of its two strategies, or its claims if it is by sums.
     pub positions: usize,
     /// Its size.
     pub bytes: usize,
@@ -100,7 +100,7 @@ impl Lab {
             Ok(Verified {
                 verified: true,
                 assumes: needs_endless_draws(&game, &line, value).then_some(ENDLESS_DRAWS),
-                positions: self.check_proof(proof, &game)?,
+                positions: game.check_proof(proof, &self.monitor)?,
                 game: game.name(),
                 inputs,
                 position: game.position_text(&root),
@@ -116,18 +116,6 @@ impl Lab {
             )),
             _ => error.at(file.display()),
         })
-    }
-
-    fn check_proof(&self, mut proof: Proof<'_>, game: &AnyGame) -> Result<usize> {
-        if game.can_repeat() && game.assumption().is_none() {
-            proof = proof.with_endless_draws();
-        }
-        // The check is by the rules themselves, so the digest of an earlier release will do.
-        let older = game
-            .provenance()
-            .texts_digest()
-            .filter(|older| proof.claim().inputs.as_ref() == Some(older));
-        proof.check(game, older.or(game.provenance().inputs_digest()).as_deref(), &self.monitor)
     }
 
     fn write_proof(
@@ -153,7 +141,7 @@ impl Lab {
         claim.inputs = game.provenance().inputs_digest();
         (claim.position, claim.moves) = (one_line(&setup.position), one_line(&setup.moves));
         self.stage("finding the strategies");
-        let choose = move |position: &_, goal| match (&solver, &mut onward) {
+        let choose = move |position: &AnyPosition, goal| match (&solver, &mut onward) {
             (Some(solver), _) => solver.move_reaching(position, goal, monitor),
             (None, Some(onward)) => onward.best_move(position),
             (None, None) => match game.find_mate(position, &self.resources, monitor)? {
@@ -161,9 +149,9 @@ impl Lab {
                 _ => Err(Error::Stopped),
             },
         };
-        let text = plyscope_proof::prove(game, &claim, choose, self.resources.memory, monitor)?;
+        let text = game.prove(&claim, Box::new(choose), self.resources.memory, monitor)?;
         self.stage("checking the proof");
-        let positions = self.check_proof(Proof::parse(&text)?, game)?;
+        let positions = game.check_proof(Proof::parse(&text)?, monitor)?;
         check_replaceable(output.path())?;
         output.write(&text)?;
         Ok(ProofFile { file: shown(output.path()), positions, bytes: text.len() })

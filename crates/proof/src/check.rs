@@ -32,11 +32,11 @@ impl Proof<'_> {
         monitor: &Monitor,
     ) -> Result<usize> {
         let claim = self.claim();
-        if claim.inputs.as_deref() != inputs {
+        self.check_inputs(inputs)?;
+        if self.is_by_sums() {
+            let name = game.name();
             return Err(Error::invalid(format!(
-                "the proof is about other input files: their digest is {}, and here it is {}",
-                claim.inputs.as_deref().unwrap_or("absent"),
-                inputs.unwrap_or("absent"),
+                "it is by sums, but {name} is not known to fall apart"
             )));
         }
         if claim.assumes_endless_draws && !self.endless_draws {
@@ -80,6 +80,18 @@ impl Proof<'_> {
             positions += checker.settled.len();
         }
         Ok(positions)
+    }
+
+    pub(crate) fn check_inputs(&self, inputs: Option<&str>) -> Result<()> {
+        let claimed = self.claim().inputs.as_deref();
+        if claimed == inputs {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "the proof is about other input files: their digest is {}, and here it is {}",
+            claimed.unwrap_or("absent"),
+            inputs.unwrap_or("absent"),
+        )))
     }
 }
 

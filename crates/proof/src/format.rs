@@ -1,7 +1,7 @@
 //! The text of a proof.
 //!
 //! ```text
-//!   plyscope-proof 1     the version: 2 if it has `assumes`
+//!   plyscope-proof 1     the version: 2 if it has `assumes`, and 3 if it is by sums
 //!   game SPEC
 //!   inputs DIGEST        if the game is read from files
 //!   position TEXT        unless play starts from the start
@@ -14,6 +14,8 @@
 //!   at-most              the strategy of the other
 //!   end
 //! ```
+//!
+//! A proof by sums has `by-sums` and [its claims](crate::sums) in place of the two strategies.
 //!
 //! A reply needs no branch if it ends the game, or if an earlier branch has settled the position
 //! that it leads to. Blank lines and lines that start with `#` are skipped.
@@ -29,6 +31,7 @@ const MAGIC: &str = "plyscope-proof";
 /// The one thing that a proof can assume. Version 1 has no line for it, and leaves it to the rules.
 pub const ENDLESS_DRAWS: &str = "endless play and repetition are draws";
 pub(crate) const SECTIONS: [&str; 2] = ["at-least", "at-most"];
+const BY_SUMS: &str = "by-sums";
 pub(crate) const END: &str = "end";
 
 /// What a proof says.
@@ -75,14 +78,15 @@ impl Claim {
         [(mover, self.value), (mover.opponent(), self.value.saturating_neg())]
     }
 
-    pub(crate) fn header(&self) -> Result<String> {
+    pub(crate) fn header(&self, is_by_sums: bool) -> Result<String> {
         let fields = [
             ("game", Some(&self.game)),
             ("inputs", self.inputs.as_ref()),
             ("position", self.position.as_ref()),
             ("moves", self.moves.as_ref()),
         ];
-        let mut text = format!("{MAGIC} {}\n", 1 + u8::from(self.assumes_endless_draws));
+        let version = if is_by_sums { 3 } else { 1 + u8::from(self.assumes_endless_draws) };
+        let mut text = format!("{MAGIC} {version}\n");
         for (key, field) in fields {
             if let Some(field) = field {
                 text += &format!("{key} {}\n", one_line(field)?);
@@ -90,6 +94,7 @@ impl Claim {
         }
         text += &format!("value {}\n", self.value);
         text.extend(self.assumes_endless_draws.then(|| format!("assumes {ENDLESS_DRAWS}\n")));
+        text.extend(is_by_sums.then(|| format!("{BY_SUMS}\n")));
         Ok(text)
     }
 }
@@ -119,6 +124,8 @@ pub(crate) struct Branch<'a> {
 pub struct Proof<'a> {
     claim: Claim,
     pub(crate) strategies: [Vec<Branch<'a>>; 2],
+    /// The lines of a proof by sums, with their numbers.
+    pub(crate) sums: Option<Vec<(usize, &'a str)>>,
     /// Whether the game's rules make endless play and repetition draws.
     pub(crate) endless_draws: bool,
     /// Whether the strategies may rest on that.
@@ -128,14 +135,16 @@ pub struct Proof<'a> {
 impl<'a> Proof<'a> {
     /// Reads a proof's text. An error names the line.
     pub fn parse(text: &'a str) -> Result<Self> {
-        let mut lines = (1..).zip(text.lines().map(str::trim)).filter_map(|(number, line)| {
+        let lines = (1..).zip(text.lines().map(str::trim));
+        let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let words = |(number, line): (usize, &'a str)| {
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            (!line.is_empty() && !line.starts_with('#')).then_some((number, word, rest.trim()))
-        });
-        let version = match lines.next() {
-            Some((_, word, known @ ("1" | "2"))) if word.eq_ignore_ascii_case(MAGIC) => known,
+            (number, word, rest.trim())
+        };
+        let version = match lines.next().map(words) {
+            Some((_, word, known @ ("1" | "2" | "3"))) if word.eq_ignore_ascii_case(MAGIC) => known,
             Some((_, word, other)) if word.eq_ignore_ascii_case(MAGIC) => {
-                let message = format!("this proof has version `{other}`; only 1 and 2 are known");
+                let message = format!("this proof has version `{other}`; only 1 to 3 are known");
                 return Err(Error::invalid(message));
             }
             _ => return Err(Error::invalid(format!("a proof begins with `{MAGIC} 1`"))),
@@ -143,17 +152,19 @@ impl<'a> Proof<'a> {
         let cut_off = || Error::invalid(format!("the proof is cut off: it has no `{END}` line"));
         let mut fields =
             ["game", "inputs", "position", "moves", "value", "assumes"].map(|key| (key, None));
-        loop {
-            let (line, word, rest) = lines.next().ok_or_else(cut_off)?;
-            if word.eq_ignore_ascii_case(SECTIONS[0]) && rest.is_empty() {
-                break;
+        let is_by_sums = loop {
+            let (line, word, rest) = lines.next().map(words).ok_or_else(cut_off)?;
+            if [SECTIONS[0], BY_SUMS].iter().any(|it| word.eq_ignore_ascii_case(it))
+                && rest.is_empty()
+            {
+                break word.eq_ignore_ascii_case(BY_SUMS);
             }
             match fields.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(word)) {
                 Some((_, field @ None)) => *field = Some(rest.to_owned()),
                 Some(_) => return Err(at_line(line, format!("`{word}` is given twice"))),
                 None => return Err(unexpected(line, word, "the claim", SECTIONS[0])),
             }
-        }
+        };
         let [game, inputs, position, moves, value, assumes] = fields.map(|(_, field)| field);
         if let Some(other) =
             assumes.as_ref().filter(|text| !text.eq_ignore_ascii_case(ENDLESS_DRAWS))
@@ -166,9 +177,19 @@ impl<'a> Proof<'a> {
             value.ok_or_else(|| Error::invalid("the proof needs a whole number as `value`"))?;
         let mut strategies = [Vec::new(), Vec::new()];
         let mut branches = 0;
-        for (strategy, closing) in strategies.iter_mut().zip([SECTIONS[1], END]) {
+        let mut sums = is_by_sums.then(Vec::new);
+        while let Some(sums) = &mut sums {
+            match lines.next().ok_or_else(cut_off)? {
+                (_, line) if line.eq_ignore_ascii_case(END) => break,
+                _ if sums.len() > MAX_POSITIONS => return Err(too_large()),
+                line => sums.push(line),
+            }
+        }
+        for (strategy, closing) in
+            strategies.iter_mut().zip([SECTIONS[1], END]).filter(|_| !is_by_sums)
+        {
             loop {
-                let (line, word, moves) = lines.next().ok_or_else(cut_off)?;
+                let (line, word, moves) = lines.next().map(words).ok_or_else(cut_off)?;
                 if word.eq_ignore_ascii_case(closing) && moves.is_empty() {
                     break;
                 }
@@ -193,10 +214,16 @@ impl<'a> Proof<'a> {
                     assumes_endless_draws: assumes.is_some(),
                 },
                 strategies,
+                sums,
                 endless_draws: false,
                 may_cycle: assumes.is_some() || version == "1",
             }),
         }
+    }
+
+    /// Whether it is for [`check_sums`](Self::check_sums), and not for [`check`](Self::check).
+    pub fn is_by_sums(&self) -> bool {
+        self.sums.is_some()
     }
 
     /// What the proof says.

@@ -3,7 +3,8 @@
 //! A proof that a position has value `v` is two strategies: one by which the player to move gets
 //! at least `v`, and one by which the other holds them to at most `v`. [`prove`] asks a solver for
 //! the moves. [`Proof::check`] plays every reply against them. It trusts neither a search nor the
-//! game's symmetries: only its moves, its final scores and the equality of its positions.
+//! game's symmetries: only its moves, its final scores and the equality of its positions. A game that
+//! falls apart may have a far shorter proof [by sums](prove_by_sums).
 //!
 //! ```
 //! use plyscope_core::{Game, Monitor};
@@ -21,8 +22,10 @@
 mod check;
 mod format;
 mod prove;
+mod sums;
 #[cfg(test)]
 mod tests;
 
 pub use format::{Claim, ENDLESS_DRAWS, MAX_BYTES, MAX_POSITIONS, Proof};
 pub use prove::prove;
+pub use sums::{Oracle, prove_by_sums};

@@ -24,7 +24,7 @@ pub fn prove<G: Game>(
     monitor: &Monitor,
 ) -> Result<String> {
     let history = claim.line(game)?;
-    let mut text = claim.header()?;
+    let mut text = claim.header(false)?;
     let (mut room, mut branches) = (MAX_POSITIONS, 0);
     for (section, (player, goal)) in SECTIONS.iter().zip(claim.goals(game.to_move(history.last())))
     {
@@ -122,10 +122,7 @@ impl<G: Game> Writer<'_, G> {
         }
         self.owned += self.game.heap_bytes(&position);
         if self.peak_bytes() > self.memory {
-            let mebibytes = self.memory as f64 / f64::from(1 << 20);
-            return Err(Error::limit(format!(
-                "the proof needs more than its {mebibytes:.1} MiB of memory, so allow more"
-            )));
+            return Err(too_little_memory(self.memory));
         }
         let mut moves = self.game.legal_moves(&position);
         if self.game.to_move(&position) == self.player && moves.len() > 1 {
@@ -175,6 +172,13 @@ impl<G: Game> Writer<'_, G> {
     }
 }
 
-fn false_claim() -> Error {
+pub(crate) fn too_little_memory(memory: usize) -> Error {
+    let mebibytes = memory as f64 / f64::from(1 << 20);
+    Error::limit(format!(
+        "the proof needs more than its {mebibytes:.1} MiB of memory, so allow more"
+    ))
+}
+
+pub(crate) fn false_claim() -> Error {
     Error::invalid("the solver's moves do not reach the value that is claimed")
 }

@@ -7,7 +7,8 @@
 //! ```
 //! use plyscope_core::Monitor;
 //! use plyscope_core::bits::{Bits, Wide};
-//! use plyscope_sums::{Description, Fact, Moves, Regions, Rewrite};
+//! use plyscope_core::local::{Description, Fact, Moves, Rewrite};
+//! use plyscope_sums::Regions;
 //!
 //! // Kayles: a move takes one pin, or two that stand side by side.
 //! let pins = 40;
@@ -25,7 +26,6 @@
 //! ```
 
 mod board;
-mod description;
 mod dyadic;
 mod forms;
 mod search;
@@ -33,10 +33,10 @@ mod search;
 use std::sync::Arc;
 
 use plyscope_core::bits::Wide;
+use plyscope_core::local::{Description, Fact, Facts, Moves, PLANES, Rewrite};
 use plyscope_core::{Error, Monitor, Result};
 
 use board::Board;
-pub use description::{Description, Fact, Facts, Moves, PLANES, Rewrite};
 pub use dyadic::Dyadic;
 pub use forms::{Form, Forms, MAX_DEPTH, Notation, NumberUpStar, Outcome, Side, Thermograph};
 use search::{Geometry, Questions};
@@ -48,12 +48,12 @@ pub struct Regions(Arc<dyn Geometry>);
 impl Regions {
     /// `None` if the cells times the planes are more than 736, the bits of the largest key.
     pub fn new(game: &Description) -> Option<Self> {
-        Some(Self(if game.fits::<u64>() {
+        Some(Self(if Board::<u64>::holds(game) {
             Arc::new(Board::<u64>::new(game))
-        } else if game.fits::<u128>() {
+        } else if Board::<u128>::holds(game) {
             Arc::new(Board::<u128>::new(game))
         } else {
-            Arc::new(game.fits::<Wide>().then(|| Board::<Wide>::new(game))?)
+            Arc::new(Board::<Wide>::holds(game).then(|| Board::<Wide>::new(game))?)
         }))
     }
 
@@ -101,9 +101,21 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Whether `side` wins by moving first.
-    pub fn wins(&self, position: &Facts, side: Side, monitor: &Monitor) -> Result<bool> {
-        self.search.wins(position, side, monitor)
+    /// Whether `side` wins by moving first in the sum of a position and a game, which is 0 or from
+    /// [`game`](Self::game). Beside an impartial position that must be a nim-heap.
+    pub fn wins(
+        &self,
+        position: &Facts,
+        game: Form,
+        side: Side,
+        monitor: &Monitor,
+    ) -> Result<bool> {
+        self.search.wins(position, game, side, monitor)
+    }
+
+    /// The game with these options, in the solver's own store.
+    pub fn game(&self, left: &[Form], right: &[Form]) -> Result<Form> {
+        self.search.game(left, right)
     }
 
     /// The size of the nim-heap that a position of an impartial game equals.

@@ -1,9 +1,10 @@
 //! The values of positions as combinatorial games, in which `X` is Left and the side to move is ignored.
 
+use plyscope_core::local::{Description, Facts};
 use plyscope_core::{Error, Game, Monitor, Result};
 use plyscope_rulebook::{Sums, Word};
 use plyscope_solvers::Resources;
-use plyscope_sums::{Form, Forms, Outcome};
+use plyscope_sums::{Form, Forms, Outcome, Regions};
 
 use crate::{AnyGame, AnyPosition};
 
@@ -11,6 +12,8 @@ use crate::{AnyGame, AnyPosition};
 pub(crate) trait Theory: Send + Sync {
     fn require(&self) -> Result<()>;
     fn findings(&self) -> Vec<String>;
+    fn local(&self) -> Option<(&Description, &Regions)>;
+    fn local_facts(&self, position: &AnyPosition) -> Facts;
     fn with_each_mover(&self, position: &AnyPosition) -> [AnyPosition; 2];
     fn regions(
         &self,
@@ -34,6 +37,14 @@ impl<B: Word> Theory for Sums<B> {
 
     fn findings(&self) -> Vec<String> {
         self.findings()
+    }
+
+    fn local(&self) -> Option<(&Description, &Regions)> {
+        self.local()
+    }
+
+    fn local_facts(&self, position: &AnyPosition) -> Facts {
+        self.local_facts(position.get())
     }
 
     fn with_each_mover(&self, position: &AnyPosition) -> [AnyPosition; 2] {

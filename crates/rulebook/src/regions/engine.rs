@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use plyscope_core::local::Facts;
 use plyscope_core::{Game, Monitor, Move, Player, Result, Score};
 use plyscope_solvers::{Engine, Resources};
-use plyscope_sums::{Facts, Side, Solver};
+use plyscope_sums::{Form, Side, Solver};
 
 use super::{Split, Sums};
 use crate::Position;
@@ -62,7 +63,8 @@ fn mover<B>(position: &Position<B>) -> Side {
 
 impl<B: Word> Engine<Position<B>> for BySums<B> {
     fn test(&self, position: &Position<B>, _: Score, monitor: &Monitor) -> Result<Score> {
-        Ok(if self.solver.wins(&self.facts(position), mover(position), monitor)? { 1 } else { -1 })
+        let wins = self.solver.wins(&self.facts(position), Form::ZERO, mover(position), monitor)?;
+        Ok(if wins { 1 } else { -1 })
     }
 
     /// No game is drawn, so one test at 1 gives the value.

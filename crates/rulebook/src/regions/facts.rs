@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plyscope_sums::{Fact, PLANES, Rewrite};
+use plyscope_core::local::{Fact, PLANES, Rewrite};
 
 use super::cases::Case;
 use super::partial::{Contents, Literal};

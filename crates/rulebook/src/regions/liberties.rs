@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use plyscope_sums::Moves;
+use plyscope_core::local::Moves;
 
 use crate::board::Directions;
 use crate::model::Model;

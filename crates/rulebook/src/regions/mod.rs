@@ -16,8 +16,9 @@ mod values;
 use std::sync::{Arc, OnceLock};
 
 use plyscope_core::bits::{Bits, Wide};
+use plyscope_core::local::{Description, Facts, Moves, Rewrite};
 use plyscope_core::{Game, Player};
-use plyscope_sums::{Description, Facts, Moves, Regions, Rewrite};
+use plyscope_sums::Regions;
 
 use self::facts::Meanings;
 use self::partial::{Contents, Literal};
@@ -40,6 +41,7 @@ pub struct Sums<B> {
 
 #[derive(Debug)]
 struct Split {
+    description: Description,
     regions: Regions,
     meanings: Meanings,
     /// Whether a search by sums can be expected to beat the other searches.
@@ -112,7 +114,7 @@ impl Split {
         };
         let description = Description { rows, columns, moves, symmetries: candidates(board) };
         let regions = Regions::new(&description).ok_or("a position is too large for a key")?;
-        Ok(Self { regions, meanings, pays })
+        Ok(Self { description, regions, meanings, pays })
     }
 }
 
@@ -124,6 +126,16 @@ impl<B: Word> Sums<B> {
 
     fn split(&self) -> Result<&Split, &String> {
         self.split.get_or_init(|| Split::find(&self.game.0.model, self.game.0.sign, &[])).as_ref()
+    }
+
+    /// The moves written out and the regions that follow from them, if a split is proved.
+    pub fn local(&self) -> Option<(&Description, &Regions)> {
+        self.split().ok().map(|split| (&split.description, &split.regions))
+    }
+
+    /// What is true of a position, in the terms of [`local`](Self::local).
+    pub fn local_facts(&self, position: &Position<B>) -> Facts {
+        self.split().map(|split| self.facts(split, position)).unwrap_or_default()
     }
 
     /// What was proved, a sentence each.

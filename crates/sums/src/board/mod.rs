@@ -145,20 +145,13 @@ pub(crate) struct Board<B> {
     cpu: Option<Avx2>,
 }
 
-impl Description {
-    fn planes(&self) -> usize {
-        let Moves::Rewrites(moves) = &self.moves else { return 3 };
-        let facts = moves
-            .iter()
-            .flatten()
-            .flat_map(|rewrite| [&rewrite.needs, &rewrite.deletes, &rewrite.adds]);
-        facts.flatten().map(|fact| usize::from(fact.plane) + 1).max().unwrap_or(1)
-    }
-
-    /// Whether the board fits a `B`, and all its planes a key of two.
-    pub(crate) fn fits<B: Width>(&self) -> bool {
-        self.rows * self.columns <= span::<B>(self.planes())
-    }
+fn planes(description: &Description) -> usize {
+    let Moves::Rewrites(moves) = &description.moves else { return 3 };
+    let facts = moves
+        .iter()
+        .flatten()
+        .flat_map(|rewrite| [&rewrite.needs, &rewrite.deletes, &rewrite.adds]);
+    facts.flatten().map(|fact| usize::from(fact.plane) + 1).max().unwrap_or(1)
 }
 
 fn span<B: Width>(planes: usize) -> usize {
@@ -166,7 +159,12 @@ fn span<B: Width>(planes: usize) -> usize {
 }
 
 impl<B: Width> Board<B> {
-    /// The description must [fit](Description::fits).
+    /// Whether the board fits a `B`, and all its planes a key of two.
+    pub(crate) fn holds(description: &Description) -> bool {
+        description.rows * description.columns <= span::<B>(planes(description))
+    }
+
+    /// The board must [hold](Self::holds) the description.
     pub(crate) fn new(description: &Description) -> Self {
         let Description { rows, columns, .. } = *description;
         let bit = |cell| if columns > rows { cell % columns * rows + cell / columns } else { cell };
@@ -175,7 +173,8 @@ impl<B: Width> Board<B> {
         let fact = |cell: u16, plane| Fact { cell: bits[usize::from(cell)] as u16, plane };
         let moves = match &description.moves {
             Moves::Rewrites(moves) => moves.each_ref().map(|moves| {
-                let moved = |rewrite: &Rewrite| rewrite.map(|old| Some(fact(old.cell, old.plane)));
+                let moved =
+                    |rewrite: &Rewrite| mapped(rewrite, |old| Some(fact(old.cell, old.plane)));
                 moves.iter().map(moved).collect()
             }),
             // Groups have the symmetries of the pairs of cells that touch.
@@ -208,7 +207,7 @@ impl<B: Width> Board<B> {
                 (Rules::Liberties(liberties), links::of_groups(&touching), is_impartial)
             }
         };
-        let planes = description.planes();
+        let planes = planes(description);
         let gap = links::reach(&links, stride);
         let remoteness = |bit: usize| {
             (2 * (bit / stride)).abs_diff(motions.lines - 1).pow(2)
@@ -334,10 +333,8 @@ impl<B: Width> Board<B> {
     }
 }
 
-impl Rewrite {
-    /// With each fact changed, or left out.
-    fn map(&self, change: impl Fn(Fact) -> Option<Fact>) -> Self {
-        let all = |facts: &[Fact]| facts.iter().copied().filter_map(&change).collect();
-        Self { needs: all(&self.needs), deletes: all(&self.deletes), adds: all(&self.adds) }
-    }
+/// With each fact changed, or left out.
+fn mapped(rewrite: &Rewrite, change: impl Fn(Fact) -> Option<Fact>) -> Rewrite {
+    let all = |facts: &[Fact]| facts.iter().copied().filter_map(&change).collect();
+    Rewrite { needs: all(&rewrite.needs), deletes: all(&rewrite.deletes), adds: all(&rewrite.adds) }
 }

@@ -4,7 +4,7 @@
 use plyscope_core::symmetry::BitMap;
 use rustc_hash::FxHashSet;
 
-use super::Width;
+use super::{Width, mapped};
 use crate::{Fact, PLANES, Rewrite};
 
 /// The plane that each plane becomes.
@@ -57,7 +57,7 @@ fn sorted(mut rewrite: Rewrite) -> Rewrite {
 fn within(moves: &[Rewrite], cells: &[bool]) -> FxHashSet<Rewrite> {
     let has = |fact: &Fact| cells[usize::from(fact.cell)];
     let inside = moves.iter().filter(|rewrite| rewrite.needs.iter().all(has));
-    inside.map(|rewrite| sorted(rewrite.map(|fact| Some(fact).filter(has)))).collect()
+    inside.map(|rewrite| sorted(mapped(rewrite, |fact| Some(fact).filter(has)))).collect()
 }
 
 impl<'a> Trial<'a> {
@@ -80,7 +80,7 @@ impl<'a> Trial<'a> {
         (0..2).all(|side| {
             let (from, onto) = (&self.from[side], &self.onto[side ^ usize::from(exchanges)]);
             from.len() == onto.len()
-                && from.iter().all(|rewrite| onto.contains(&sorted(rewrite.map(image))))
+                && from.iter().all(|rewrite| onto.contains(&sorted(mapped(rewrite, image))))
         })
     }
 }

@@ -96,7 +96,7 @@ pub(super) fn exact_forms<B: Width>(
 /// The forms of small regions, for the threads of a search.
 pub(super) struct Database<B: Width> {
     known: FxHashMap<B::Pair, Option<Form>>,
-    forms: Forms,
+    pub(super) forms: Forms,
     /// The moves made to find them, and by the search.
     moves: u64,
     search_moves: u64,

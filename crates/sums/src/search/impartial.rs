@@ -119,13 +119,13 @@ impl<B: Width> Worker<'_, B> {
         Child { start: start as u32, end: self.parts.len() as u32, heap: 0, promise: 0 }
     }
 
-    /// Whether a tidy position has the nim-value 0.
-    pub(super) fn is_zero(&mut self, region: &Region<B>) -> Result<bool> {
+    /// Whether a tidy position has this nim-value.
+    pub(super) fn equals(&mut self, region: &Region<B>, heap: u32) -> Result<bool> {
         if self.board.is_won_by_mirroring(region) {
-            return Ok(true);
+            return Ok(heap == 0);
         }
         let sum = self.push_parts(region);
-        self.sum_equals(sum, 0)
+        self.sum_equals(sum, heap)
     }
 
     pub(super) fn nim_value(&mut self, region: &Region<B>) -> Result<u32> {

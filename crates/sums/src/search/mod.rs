@@ -28,7 +28,8 @@ const DATABASE_SHARE: usize = 8;
 
 /// What [`Solver`](crate::Solver) asks, at any width of board.
 pub(crate) trait Questions: Send + Sync {
-    fn wins(&self, facts: &Facts, side: Side, monitor: &Monitor) -> Result<bool>;
+    fn wins(&self, facts: &Facts, game: Form, side: Side, monitor: &Monitor) -> Result<bool>;
+    fn game(&self, left: &[Form], right: &[Form]) -> Result<Form>;
     fn nim_value(&self, facts: &Facts, monitor: &Monitor) -> Result<u32>;
 }
 
@@ -109,13 +110,19 @@ impl<B: Width> Search<B> {
 }
 
 impl<B: Width> Questions for Search<B> {
-    fn wins(&self, facts: &Facts, side: Side, monitor: &Monitor) -> Result<bool> {
+    fn wins(&self, facts: &Facts, game: Form, side: Side, monitor: &Monitor) -> Result<bool> {
         let region = self.board.enter(facts).region;
-        let wins = |worker: &mut Worker<'_, B>| match self.board.is_impartial {
-            true => worker.is_zero(&region).map(|is_zero| !is_zero),
-            false => worker.wins_at_root(&region, side),
+        let heap = lock(&self.database).forms.as_nimber(game);
+        let wins = |worker: &mut Worker<'_, B>| match (self.board.is_impartial, heap) {
+            (true, Some(heap)) => worker.equals(&region, heap).map(|equals| !equals),
+            (true, None) => Err(Error::invalid("only a nim-heap goes beside an impartial game")),
+            (false, _) => worker.wins_at_root(&region, game, side),
         };
         Ok(self.race(monitor, &|worker| wins(worker).map(u32::from))? == 1)
+    }
+
+    fn game(&self, left: &[Form], right: &[Form]) -> Result<Form> {
+        lock(&self.database).forms.without_limit(|forms| forms.game(left, right))
     }
 
     fn nim_value(&self, facts: &Facts, monitor: &Monitor) -> Result<u32> {

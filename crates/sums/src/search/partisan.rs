@@ -41,11 +41,16 @@ pub(super) fn promise<B: Width>(
 }
 
 impl<B: Width> Worker<'_, B> {
-    pub(super) fn wins_at_root(&mut self, region: &Region<B>, side: Side) -> Result<bool> {
-        if self.board.is_won_by_mirroring(region) {
+    pub(super) fn wins_at_root(
+        &mut self,
+        region: &Region<B>,
+        rest: Form,
+        side: Side,
+    ) -> Result<bool> {
+        if rest == Form::ZERO && self.board.is_won_by_mirroring(region) {
             return Ok(false);
         }
-        self.wins(Child { board: *region, rest: Form::ZERO, promise: 0, key: None }, side)
+        self.wins(Child { board: *region, rest, promise: 0, key: None }, side)
     }
 
     /// Takes what it can off the board. Then it gives the result for `side` to move if no region

@@ -1,6 +1,6 @@
-//! A game's rules as plain data, from which its regions follow.
+//! Moves that are local, written out as plain data. The regions of a position follow from them.
 
-use plyscope_core::bits::Wide;
+use crate::bits::Wide;
 
 /// The most kinds of fact that a game may have.
 pub const PLANES: usize = 4;
