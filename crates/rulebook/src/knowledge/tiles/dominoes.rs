@@ -21,6 +21,8 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
+use plyscope_core::bits::Bits;
+
 /// How many positions are judged at once, which fills a vector register.
 pub(super) const LANES: usize = 4;
 
@@ -85,6 +87,27 @@ impl Domino {
     pub(super) fn new(stride: u32, anchors: u64) -> Self {
         let domino = Self { stride, anchors, alternate: 0 };
         Self { alternate: domino.packed(domino.everywhere()).0[0] << stride, ..domino }
+    }
+
+    /// For each place of this domino, a merit that breaks ties. It is greatest on every second line
+    /// from the edge, where it sets safe moves aside, and in step with the dominoes that fill its line.
+    /// As the same moves then come first in every position, many lines of the search meet.
+    pub(super) fn place_merits(self, theirs: Self) -> [i8; 64] {
+        let room = |domino: Self, cell: usize, back: bool| {
+            let stride = domino.stride as usize;
+            let lies =
+                |anchor: Option<usize>| anchor.filter(|&at| at < 64 && domino.anchors.has(at));
+            let step = |&at: &usize| match back {
+                true => lies(at.checked_sub(stride)),
+                false => lies(Some(at)).map(|at| at + stride),
+            };
+            std::iter::successors(Some(cell), step).count() as i32 - 1
+        };
+        std::array::from_fn(|cell| {
+            let along = room(self, cell, true).min(room(self, cell, false) - 1);
+            let across = room(theirs, cell, true).min(room(theirs, cell, false));
+            (8 * (across & 1) - 4 * (along & 1) - along - across) as i8
+        })
     }
 
     #[inline(always)]
@@ -186,11 +209,12 @@ fn find_share(areas: usize) -> [u8; 2] {
     shares
 }
 
-/// For each position: by how many moves the player of `mine` is sure to outlast the other, and a
-/// merit for ordering.
+/// For each position: by how many moves the player of `mine` is sure to outlast the other, and for
+/// ordering, her safe moves less the dominoes that he has room for.
 #[inline(always)]
 fn prospects(empty: Sets, mine: Domino, theirs: Domino, moves_first: bool) -> [(i32, i32); LANES] {
     let their_moves = theirs.within(empty);
+    let their_room = theirs.packed(their_moves);
     let contested = theirs.cells(their_moves);
     let safe = mine.packed(mine.within(empty & !contested));
     let mut free = empty & !mine.cells(safe);
@@ -244,10 +268,10 @@ fn prospects(empty: Sets, mine: Domino, theirs: Domino, moves_first: bool) -> [(
         for (kind, areas) in areas.iter().enumerate() {
             counts |= (areas.count(lane) as usize).min(MOST_AREAS) << (COUNT_BITS * kind);
         }
-        let [second, first] = share(counts).map(i32::from);
+        let share = i32::from(share(counts)[usize::from(moves_first)]);
         let lead = safe.count(lane) - (cover | outer).count(lane);
-        let merit = 4 * lead + first + second + 2 * safe.count(lane) - contested.count(lane);
-        *prospect = (lead + if moves_first { first } else { second }, merit);
+        let merit = safe.count(lane) - their_room.count(lane);
+        *prospect = (lead + share, merit);
     }
     prospects
 }
@@ -258,11 +282,14 @@ fn prospects(empty: Sets, mine: Domino, theirs: Domino, moves_first: bool) -> [(
 pub(super) fn judge(empty: [u64; LANES], mine: Domino, theirs: Domino) -> [(u64, i8, i32); LANES] {
     let empty = mine.cells(mine.within(Sets(empty))) | theirs.cells(theirs.within(Sets(empty)));
     let mover = prospects(empty, mine, theirs, true);
+    if mover.iter().all(|prospect| prospect.0 > 0) {
+        return empty.0.map(|empty| (empty, 1, 0));
+    }
     let other = prospects(empty, theirs, mine, false);
     let mut judged = [(0, 0, 0); LANES];
     for (lane, judged) in judged.iter_mut().enumerate() {
         let value = if mover[lane].0 > 0 { 1 } else { -i8::from(other[lane].0 >= 0) };
-        *judged = (empty.0[lane], value, mover[lane].1 - other[lane].1);
+        *judged = (empty.0[lane], value, 32 * (mover[lane].1 - other[lane].1));
     }
     judged
 }
@@ -270,7 +297,6 @@ pub(super) fn judge(empty: [u64; LANES], mine: Domino, theirs: Domino) -> [(u64,
 #[cfg(test)]
 mod tests {
     use plyscope_core::Random;
-    use plyscope_core::bits::Bits;
     use rustc_hash::FxHashMap;
 
     use super::*;

@@ -33,6 +33,7 @@ pub(crate) struct Tiles {
     images: [(Vec<BitMap<u64>>, u64); 2],
     /// If each player has one domino and the last to move wins.
     dominoes: Option<[Domino; 2]>,
+    place_merits: [[i8; 64]; 2],
     cpu: Option<Avx2>,
 }
 
@@ -94,8 +95,10 @@ impl Tiles {
             }
             _ => None,
         };
-        let dominoes =
+        let dominoes: Option<[Domino; 2]> =
             domino(&shapes[0]).zip(domino(&shapes[1])).filter(|_| stuck < 0).map(Into::into);
+        let place_merits =
+            dominoes.map_or([[0; 64]; 2], |[a, b]| [a.place_merits(b), b.place_merits(a)]);
         let identity = (0..model.board.names.len()).collect();
         let maps: Vec<BitMap<u64>> = candidates(&model.board)
             .iter()
@@ -119,7 +122,7 @@ impl Tiles {
                 .filter(|found| !found.0.is_empty())
                 .unwrap_or_else(|| turning_into(player))
         });
-        Ok(Self { shapes, stuck, images, dominoes, cpu: Avx2::detect() })
+        Ok(Self { shapes, stuck, images, dominoes, place_merits, cpu: Avx2::detect() })
     }
 
     #[inline(always)]
@@ -127,14 +130,10 @@ impl Tiles {
         shape.cells.cells().fold(shape.anchors, |left, offset| left & empty >> offset)
     }
 
-    /// A node, and how good it looks for its player to move.
+    /// A node, and how good it looks for its player to move, without the bounds on dominoes.
     #[inline(always)]
     fn node(&self, empty: u64, to_move: u8) -> (Node, i32) {
         let (mover, other) = (usize::from(to_move & 1), usize::from(!to_move & 1));
-        if let Some(dominoes) = &self.dominoes {
-            let (empty, value, merit) = judge([empty; LANES], dominoes[mover], dominoes[other])[0];
-            return (Node { empty, to_move, value }, merit);
-        }
         let (mut counts, mut coverable) = ([0; 2], 0);
         for (count, shapes) in counts.iter_mut().zip(&self.shapes) {
             for shape in shapes {
@@ -163,7 +162,9 @@ impl Tiles {
         let shape = &self.shapes[mover][0];
         let mut anchors = Self::anchors(shape, node.empty);
         while anchors != 0 {
-            let (count, mut tiles) = (anchors.count().min(LANES), [0; LANES]);
+            let count = anchors.count().min(LANES);
+            // Spare lanes repeat the first tile.
+            let mut tiles = [shape.cells << anchors.trailing_zeros(); LANES];
             for tile in &mut tiles[..count] {
                 *tile = shape.cells << anchors.pop().unwrap_or(0);
             }
@@ -177,7 +178,8 @@ impl Tiles {
                 if value == 0 {
                     let mut child =
                         Child::new(Node { empty, to_move: node.to_move ^ 1, value }, move_of(tile));
-                    child.rank = -merit;
+                    let place = self.place_merits[mover][tile.trailing_zeros() as usize % 64];
+                    child.rank = i32::from(place) - merit;
                     out.push(child);
                 }
             }
