@@ -1,6 +1,6 @@
 //! What an [`AnyGame`] can do besides play by its rules.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use plyscope_core::{Error, Game, Monitor, Result};
 use plyscope_knowledge::shogi::{Learning, Learnt};
@@ -33,6 +33,8 @@ pub(crate) struct Abilities {
     pub(crate) retrograde: Option<Arc<Retrograde>>,
     pub(crate) mate: Option<Search<Mate>>,
     pub(crate) players: Players,
+    /// The solver that the default player hands over to, once it has.
+    pub(crate) endgame: Arc<OnceLock<Solver<AnyGame>>>,
     pub(crate) learner: Option<Learner>,
     pub(crate) theory: Option<Arc<dyn Theory>>,
     /// The spec that opened the game, as typed.
@@ -191,7 +193,7 @@ impl AnyGame {
         self.learner()?(learning, monitor)
     }
 
-    fn engine(&self) -> Result<&Search<Box<dyn Engine<AnyPosition>>>> {
+    pub(crate) fn engine(&self) -> Result<&Search<Box<dyn Engine<AnyPosition>>>> {
         let cause = match self.can_repeat() {
             true => {
                 "can repeat positions, and this needs a game that cannot; try `solve`, `census` or self-play"

@@ -59,6 +59,7 @@ erase! {
     fn score(at: &AnyPosition) -> Option<Score> = game.score(at.get());
     fn payoff(at: &AnyPosition, player: Player) -> Option<Score> = game.payoff(at.get(), player);
     fn standing(at: &AnyPosition) -> Option<Score> = game.standing(at.get());
+    fn surplus(at: &AnyPosition) -> Option<Score> = game.surplus(at.get());
     fn ending(at: &AnyPosition) -> &'static str = game.ending(at.get());
     fn repetition_key(at: &AnyPosition) -> Option<u64> = game.repetition_key(at.get());
     fn tally_names() -> Vec<&'static str> = game.tally_names();

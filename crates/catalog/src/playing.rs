@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use plyscope_core::{Error, Game, Line, Monitor, Move, Result};
-use plyscope_play::{Agent, Cursor, Decision, Players, SelfPlay, Settings, Strategy, Turn};
+use plyscope_core::{Error, Game, Line, Monitor, Move, Result, Score};
+use plyscope_play::{
+    Agent, Cursor, Decision, Endgame, Players, SelfPlay, Settings, Strategy, Turn,
+};
 use plyscope_solvers::{Distances, Resources, Solver};
 use rand::seq::SliceRandom;
 
@@ -13,6 +15,8 @@ use crate::{AnyGame, AnyPosition, FirstMove};
 const DISTANCE_BUDGET: u64 = 20_000;
 /// Those positions take no more than this.
 const DISTANCE_BYTES: usize = 16 << 20;
+/// The tables with which the default player solves the ends of all its games.
+const ENDGAME_BYTES: usize = 16 << 20;
 
 impl AnyGame {
     /// The game's own players. [`Strategy::Perfect`] is not among them.
@@ -20,7 +24,7 @@ impl AnyGame {
         &self.abilities.players
     }
 
-    /// The game's own players and, if one of `wanted` is, the perfect one for play from `root`.
+    /// The game's own players with its solver for the ends of games and, if one of `wanted` is, the perfect one for play from `root`.
     pub fn players_for<'a>(
         &self,
         wanted: impl IntoIterator<Item = &'a Strategy>,
@@ -28,7 +32,8 @@ impl AnyGame {
         resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Players> {
-        let players = self.own_players().clone();
+        let mut players = self.own_players().clone();
+        players.endgame = self.is_solvable().then(|| Arc::new(self.clone()) as _);
         if !wanted.into_iter().any(|strategy| *strategy == Strategy::Perfect) {
             return Ok(players);
         }
@@ -93,6 +98,34 @@ impl AnyGame {
     /// The last position of a line from [`cursor`](Self::cursor).
     pub fn position_of(&self, line: &dyn Cursor) -> AnyPosition {
         self.rules.position_of(line)
+    }
+}
+
+impl Endgame for AnyGame {
+    fn reaches(
+        &self,
+        line: &dyn Cursor,
+        legal: Option<Move>,
+        goal: Score,
+        monitor: &Monitor,
+    ) -> Result<bool> {
+        let (position, monitor) =
+            (&self.position_of(line), &monitor.uncounted().with_listener(|_| {}));
+        // Threads may each make one, as a thread that waited could be the one that is making it.
+        let solver = match self.abilities.endgame.get() {
+            Some(solver) => solver,
+            None => {
+                let engine = self.engine()?(position, &Resources::new(ENDGAME_BYTES), monitor)?;
+                // With the abilities, the solver would keep itself alive.
+                let rules = Self { abilities: Arc::default(), ..self.clone() };
+                let solver = Solver::with_engine(&rules, engine)?;
+                self.abilities.endgame.get_or_init(|| solver)
+            }
+        };
+        match legal {
+            Some(legal) => solver.reaches(position, legal, goal, monitor),
+            None => solver.at_least(position, goal, monitor),
+        }
     }
 }
 
@@ -188,6 +221,25 @@ mod tests {
                 "{spec}"
             );
         }
+    }
+
+    #[test]
+    fn the_default_player_plays_the_end_perfectly_on_any_number_of_threads() {
+        let (game, monitor) = (crate::open("othello:6x6").unwrap(), &Monitor::default());
+        let solver = game.solver(&game.start(), &Resources::new(1 << 20), monitor).unwrap();
+        for seed in 0..20 {
+            let line = plyscope_core::conformance::random_line(&game, seed, 23);
+            let value = solver.value(line.last(), monitor).unwrap().signum();
+            let chosen = game.choose_move(&line, &Strategy::Effort(15), seed, monitor).unwrap();
+            assert!(value < 0 || solver.reaches(line.last(), chosen, value, monitor).unwrap());
+        }
+        let on = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| {
+                play("kalah:4x3", &Settings::new(Strategy::Effort(20), 1), 8).into_records()
+            })
+        };
+        assert_eq!(on(1), on(3));
     }
 
     #[test]

@@ -71,10 +71,12 @@ impl Lab {
             Request::Measure(measure) => self.measure(measure).map(Answer::Measured),
             Request::Grade(grade) => self.grade(grade).map(Answer::Graded),
             Request::Learn(learn) => {
-                let learn = &Learn { game: self.game(&learn.game)?.into(), ..learn.clone() };
-                match self.game(&learn.game)?.require_learner() {
-                    Ok(()) => self.learn(learn).map(Answer::Learnt),
-                    Err(_) => self.learn_evaluation(learn).map(Answer::Evaluation),
+                let game = self.game(&learn.game)?;
+                let has_pieces = game.require_learner().is_ok();
+                let learn = &Learn { game: game.into(), ..learn.clone() };
+                match has_pieces {
+                    true => self.learn(learn).map(Answer::Learnt),
+                    false => self.learn_evaluation(learn).map(Answer::Evaluation),
                 }
             }
             Request::Report(report) => self.report(report).map(Answer::Reported),

@@ -53,6 +53,7 @@ pub trait Cursor: Send + Sync {
     fn to_move(&self) -> Player;
     fn payoff(&self, player: Player) -> Option<Score>;
     fn standing(&self) -> Option<Score>;
+    fn surplus(&self) -> Option<Score>;
     fn ending(&self) -> &'static str;
     fn move_name(&self, legal: Move) -> String;
     fn parse_move(&self, text: &str) -> Result<Move>;
@@ -197,6 +198,10 @@ impl<G: Game> Cursor for Typed<G> {
 
     fn standing(&self) -> Option<Score> {
         self.game.standing(self.last())
+    }
+
+    fn surplus(&self) -> Option<Score> {
+        self.game.surplus(self.last())
     }
 
     fn ending(&self) -> &'static str {

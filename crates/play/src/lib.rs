@@ -13,7 +13,7 @@ mod testing;
 mod values;
 mod winners;
 
-pub use agents::{Agent, Decision, Players, Search, Turn, appraise, win_share};
+pub use agents::{Agent, Decision, Endgame, Players, Search, Turn, appraise, win_share};
 pub use cursor::{Cursor, cursor, final_scores};
 pub use learning::{Evaluation, Training};
 pub use selfplay::{

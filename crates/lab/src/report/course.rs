@@ -61,7 +61,7 @@ pub(super) fn tension(chances: &[Vec<f64>], winner: usize) -> (f64, f64) {
     let gaps: Vec<f64> = chances.iter().map(gap).filter(|&gap| gap > 0.0).collect();
     let decided = chances.iter().rev().take_while(|all| all[winner] >= DECIDED).count();
     (
-        gaps.iter().sum::<f64>() / gaps.len().max(1) as f64,
+        gaps.iter().fold(0.0, |sum, gap| sum + gap) / gaps.len().max(1) as f64,
         decided as f64 / chances.len().max(1) as f64,
     )
 }
@@ -82,9 +82,17 @@ impl Lab {
             self.monitor.check()?;
             play_moves(game, game.start(), &move_list(&record.moves))
         };
+        let players = game.players_for([], &game.start(), &self.resources, &self.monitor)?;
         let chances = |record: &Record| {
             let start = &mut *game.cursor(&Line::new(game.start()));
-            appraise(start, replay(record)?.moves(), request.effort, !record.seed, &self.monitor)
+            appraise(
+                &players,
+                start,
+                replay(record)?.moves(),
+                request.effort,
+                !record.seed,
+                &self.monitor,
+            )
         };
         let decided = games.iter().filter_map(|record| Some((record, record.winner()?)));
         let decided: Vec<_> = decided.take(APPRAISED_GAMES).collect();

@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 pub use self::search::Search;
-pub use self::tree::appraise;
+pub use self::tree::{Endgame, appraise};
 use crate::{Cursor, EFFORT, Strategy};
 
 const SEATS: usize = Player::SYMBOLS.len();
@@ -83,7 +83,7 @@ impl<F: FnMut(Turn<'_>) -> Result<Decision>> Agent for F {
     }
 }
 
-type Recruit = dyn Fn(&Strategy) -> Result<Box<dyn Agent>> + Send + Sync;
+type Recruit = dyn Fn(&Strategy) -> Option<Result<Box<dyn Agent>>> + Send + Sync;
 type CountMoves = dyn Fn(&dyn Cursor) -> (u64, u64) + Send + Sync;
 
 /// The players that a game has. By default they are those that need nothing but the rules.
@@ -100,6 +100,8 @@ pub struct Players {
     pub count_moves: Option<Arc<CountMoves>>,
     /// What the rules and the players do where their sources are silent, a sentence each.
     pub open_choices: Vec<String>,
+    /// What the default player hands over to near the end.
+    pub endgame: Option<Arc<dyn Endgame>>,
     recruit: Arc<Recruit>,
 }
 
@@ -111,7 +113,8 @@ impl Default for Players {
             in_detail: Strategy::clone,
             count_moves: None,
             open_choices: Vec::new(),
-            recruit: Arc::new(plain_agent),
+            endgame: None,
+            recruit: Arc::new(|_| None),
         }
     }
 }
@@ -124,17 +127,18 @@ impl Players {
         recruit: impl Fn(&Strategy) -> Option<Result<Box<dyn Agent>>> + Send + Sync + 'static,
     ) -> Self {
         let others = self.recruit;
-        Self {
-            recruit: Arc::new(move |kind| recruit(kind).unwrap_or_else(|| others(kind))),
-            ..self
-        }
+        Self { recruit: Arc::new(move |kind| recruit(kind).or_else(|| others(kind))), ..self }
     }
 
     /// Makes an agent, or says why the strategy does not suit the game.
     pub fn agent(&self, strategy: &Strategy) -> Result<Box<dyn Agent>> {
         match strategy {
             Strategy::Guarded(inner) => Ok(Box::new(guard::Guarded(self.agent(inner)?))),
-            _ => (self.recruit)(&(self.in_detail)(strategy)),
+            _ => {
+                let strategy = &(self.in_detail)(strategy);
+                (self.recruit)(strategy)
+                    .unwrap_or_else(|| plain_agent(strategy, self.endgame.clone()))
+            }
         }
     }
 
@@ -180,15 +184,15 @@ impl Players {
     }
 }
 
-fn plain_agent(strategy: &Strategy) -> Result<Box<dyn Agent>> {
+fn plain_agent(strategy: &Strategy, endgame: Option<Arc<dyn Endgame>>) -> Result<Box<dyn Agent>> {
     strategy.check()?;
     match *strategy {
         Strategy::Random => Ok(Box::new(Search::new(0))),
         Strategy::Depth(depth) => Ok(Box::new(Search::new(depth))),
         Strategy::Playouts(playouts) => Ok(Box::new(mcts::Mcts::new(playouts))),
-        Strategy::Effort(effort) => Ok(Box::new(tree::TreeSearch::new(effort, None))),
+        Strategy::Effort(effort) => Ok(Box::new(tree::TreeSearch::new(effort, None, endgame))),
         Strategy::Learnt(effort, ref evaluation) => {
-            Ok(Box::new(tree::TreeSearch::new(effort, Some(evaluation.clone()))))
+            Ok(Box::new(tree::TreeSearch::new(effort, Some(evaluation.clone()), endgame)))
         }
         Strategy::Perfect => Err(Error::invalid("the perfect player needs a game with a solver")),
         Strategy::Own { .. } | Strategy::Guarded(_) => {

@@ -117,13 +117,12 @@ impl<B: Word> Rulebook<B> {
         let mut findings = vec![
             format!("Cells: {cells}, on bitboards of {} bits", B::CAPACITY),
             format!("Symmetries found, with the identity: {}", self.symmetries()),
-            match self.can_recur() {
-                true => "Positions may recur, so it is solved by retrograde analysis".into(),
-                false => "No position recurs, so it is solved by a search".into(),
-            },
         ];
-        if !self.can_recur() {
-            findings.extend(self.properties_found());
+        match self.can_recur() {
+            true => {
+                findings.push("Positions may recur, so it is solved by retrograde analysis".into())
+            }
+            false => findings.extend(self.properties_found()),
         }
         findings
     }
@@ -199,6 +198,19 @@ impl<B: Word> Game for Rulebook<B> {
         let varies =
             model.terms.fixed_number(model.sides[0].no_move).is_none() && model.max_score > 1;
         varies.then(|| self.0.sign * self.0.program.final_score(position))
+    }
+
+    /// Without a running score it is the pieces. One of a later kind, such as a king, counts for more.
+    fn surplus(&self, position: &Position<B>) -> Option<Score> {
+        self.standing(position).or_else(|| {
+            let kinds = &position.planes[2..self.0.model.parsed.names.piece_planes()];
+            let later = kinds.iter().fold(B::EMPTY, |all, &plane| all | plane);
+            let [mine, theirs] = [0, 1].map(|side| {
+                let pieces = position.planes[side];
+                (2 * pieces.count() + (pieces & later).count()) as Score
+            });
+            Some(self.0.sign * (mine - theirs))
+        })
     }
 
     /// For each side to move, 384 numbers for each plane, and then 32 for each counter.

@@ -40,14 +40,16 @@ pub(super) enum Search<'a> {
 }
 
 impl Search<'_> {
-    fn subject(&self) -> &'static str {
+    fn method(&self) -> &'static str {
         match self {
-            Self::Tiles(_) => "laying tiles",
-            Self::Lines(placement, _) if placement.is_free() => "lines placed freely",
-            Self::Lines(..) => "lines in stacks",
-            Self::Zones(..) => "proof zones",
-            Self::Race(_) => "races to a goal",
-            Self::General => "immediate wins, and learns an order of moves",
+            Self::Tiles(_) => "alpha-beta, with what is known of laying tiles",
+            Self::Lines(placement, _) if placement.is_free() => {
+                "alpha-beta, with what is known of lines placed freely"
+            }
+            Self::Lines(..) => "alpha-beta, with what is known of lines in stacks",
+            Self::Zones(..) => "proof numbers, with proof zones",
+            Self::Race(_) => "alpha-beta, with what is known of races to a goal",
+            Self::General => "alpha-beta, with immediate wins and move ordering",
         }
     }
 }
@@ -170,7 +172,7 @@ impl Properties {
         let points = self.reduction.points.iter();
         let points =
             points.map(|points| line("A key can leave out a counter of points", points, |_| ""));
-        let search = format!("A search of whole positions knows of {}", self.search().subject());
-        left_out.chain(properties).chain(points).chain([search]).collect()
+        let search = format!("No position recurs, so it is solved by {}", self.search().method());
+        [search].into_iter().chain(left_out).chain(properties).chain(points).collect()
     }
 }

@@ -1,23 +1,28 @@
 //! The default player: Monte Carlo tree search that needs only the rules, for any number of players.
 //!
 //! Beyond plain UCT it proves wins and losses in the tree (MCTS-Solver), shares statistics between
-//! moves (RAVE and MAST), backs up the running score by minimax, guides its playouts, and keeps its
-//! tree from move to move. Its arithmetic is exactly rounded, so every machine plays the same game.
+//! moves (RAVE and MAST), backs up a lead by minimax, guides its playouts, keeps its tree from
+//! move to move, and hands over to the exact solver near the end. Its arithmetic is exactly rounded, so every machine plays the same game.
 
+mod endgame;
 mod guide;
 mod lead;
 mod nodes;
 mod playout;
 mod record;
 
+use std::sync::Arc;
+
 use plyscope_core::{Monitor, Move, Player, Random, Result};
 use rand::Rng;
 
+pub use self::endgame::Endgame;
+use self::endgame::Handover;
 use self::guide::Guide;
 use self::nodes::{Mean, Node, Proof, Tree};
 use self::playout::{Playout, Trail};
 use self::record::{MoveRecord, Slot};
-use super::{Agent, Decision, NODES_BETWEEN_CHECKS, SEATS, Turn, favourite, guard};
+use super::{Agent, Decision, NODES_BETWEEN_CHECKS, Players, SEATS, Turn, favourite, guard};
 use crate::{Cursor, Evaluation, Winners};
 
 /// The tree stops growing here, at about 40 MB. Moving its root may copy as much.
@@ -28,6 +33,12 @@ const SIBLINGS_A_VISIT: f32 = 10.0;
 const PRIOR: Mean = Mean { value: 0.1, samples: 4.0 };
 /// The simulations over which a player's usual share is taken.
 const USUAL_SPAN: f32 = 64.0;
+
+/// Where the solver has found a win, a short search still looks for a quick one.
+const WINNING_SIMULATIONS: u64 = 24;
+
+/// Each seat's share of a win.
+type Shares = [f32; SEATS];
 
 pub(super) struct TreeSearch {
     effort: u32,
@@ -40,14 +51,19 @@ pub(super) struct TreeSearch {
     trail: Trail,
     lists: [Vec<Move>; 2],
     /// Each player's recent share of the wins.
-    usual: [f32; SEATS],
+    usual: Shares,
     guide: Guide,
+    handover: Handover,
     simulations: u32,
     nodes: u64,
 }
 
 impl TreeSearch {
-    pub(super) fn new(effort: u32, evaluation: Option<Evaluation>) -> Self {
+    pub(super) fn new(
+        effort: u32,
+        evaluation: Option<Evaluation>,
+        endgame: Option<Arc<dyn Endgame>>,
+    ) -> Self {
         Self {
             effort,
             tree: Tree::default(),
@@ -58,6 +74,7 @@ impl TreeSearch {
             lists: Default::default(),
             usual: [0.5; SEATS],
             guide: Guide::new(evaluation),
+            handover: Handover::new(endgame, effort),
             simulations: 0,
             nodes: 0,
         }
@@ -140,7 +157,7 @@ impl TreeSearch {
         line: &mut dyn Cursor,
         random: &mut Random,
         monitor: &Monitor,
-    ) -> Result<Winners> {
+    ) -> Result<Shares> {
         self.path.clear();
         self.trail.clear();
         let (mut node, mut siblings, mut is_new) = (0, 0, false);
@@ -165,16 +182,12 @@ impl TreeSearch {
         };
         self.nodes += self.trail.len() as u64;
         let depth = self.trail.len();
-        let winners = match proof {
-            Some(proof) => proof.winners,
+        let shares = match proof {
+            Some(proof) => shares(proof.winners),
             None => {
-                let Self { trail, record, lists, nodes, .. } = self;
-                let lead = self.guide.sample(line);
-                let winners = Playout { line, trail, record, random, lists, nodes }.run(monitor)?;
-                if let Some(lead) = lead {
-                    self.guide.worth.add(lead, winners.share(Player::FIRST));
-                }
-                winners
+                let Self { trail, record, lists, nodes, guide, .. } = self;
+                let playout = Playout { line, trail, record, random, lists, nodes, depth };
+                guide.play_out(playout, monitor)?
             }
         };
         // A playout that won with its first move has proved the leaf.
@@ -199,8 +212,8 @@ impl TreeSearch {
             }
         }
         line.rewind(self.root_ply);
-        self.back_up(winners);
-        Ok(winners)
+        self.back_up(shares);
+        Ok(shares)
     }
 
     /// Proves every child of the node after which a player still wins by this move. Against a real
@@ -237,9 +250,8 @@ impl TreeSearch {
     }
 
     /// Goes back along the trail, so that each node meets only the moves that were played after it.
-    fn back_up(&mut self, winners: Winners) {
+    fn back_up(&mut self, shares: Shares) {
         self.simulations = self.simulations.wrapping_add(1);
-        let shares = shares(winners);
         for (ply, &(mover, legal)) in self.trail.iter().enumerate().rev() {
             let share = shares[mover.index()];
             let entry = &mut self.record[Slot::of(mover, legal)];
@@ -291,47 +303,58 @@ impl TreeSearch {
         children.iter().map(|child| child.arrival).collect()
     }
 
-    /// Searches from the end of `line`, and gives each player's likely share of the win.
+    /// Searches from the end of `line`. It gives each player's likely share of the win, and the moves
+    /// with the best first.
     fn search(
         &mut self,
         line: &mut dyn Cursor,
         random: &mut Random,
         monitor: &Monitor,
-    ) -> Result<[f64; SEATS]> {
+    ) -> Result<([f64; SEATS], Vec<Move>)> {
+        let mover = line.to_move();
         let budget = (f64::from(self.effort) * (self.tree.children(0).len() as f64).sqrt()) as u64;
+        let is_open = self.tree.0[0].proof.is_none();
+        let result = if is_open { self.handover.result(line, random, monitor)? } else { None };
+        let budget = if result == Some(1) { budget.min(WINNING_SIMULATIONS) } else { budget };
         let (mut totals, mut done) = ([0.0; SEATS], 0);
         while done < budget && self.tree.0[0].proof.is_none() {
             monitor.check()?;
             if done % 16 == 15 && self.is_decided(budget - done) {
                 break;
             }
-            let winners = self.simulate(line, random, monitor)?;
-            totals
-                .iter_mut()
-                .zip(shares(winners))
-                .for_each(|(total, share)| *total += f64::from(share));
+            let shares = self.simulate(line, random, monitor)?;
+            totals.iter_mut().zip(shares).for_each(|(total, share)| *total += f64::from(share));
             done += 1;
         }
-        Ok(match self.tree.0[0].proof {
-            Some(proof) => shares(proof.winners).map(f64::from),
-            None => totals.map(|total| total / done as f64),
-        })
+        let mut ranked = self.ranked(mover);
+        let winners = match (self.tree.0[0].proof, result) {
+            (Some(proof), _) => proof.winners,
+            (None, None) => return Ok((totals.map(|total| total / done as f64), ranked)),
+            // The search's own choice gives the other player most to go wrong in.
+            (None, Some(..0)) => Winners::only(mover.opponent()),
+            (None, Some(result)) => {
+                self.handover.keep(line, result, &mut ranked, monitor)?;
+                if result > 0 { Winners::only(mover) } else { Winners::all(2) }
+            }
+        };
+        Ok((shares(winners).map(f64::from), ranked))
     }
 }
 
-fn shares(winners: Winners) -> [f32; SEATS] {
+fn shares(winners: Winners) -> Shares {
     std::array::from_fn(|seat| winners.share(Player(seat as u8)))
 }
 
 impl Agent for TreeSearch {
     fn choose(&mut self, Turn { line, moves, random, monitor }: Turn<'_>) -> Result<Decision> {
-        let (mover, random) = (line.to_move(), &mut Random::new(random.next_u64()));
+        let random = &mut Random::new(random.next_u64());
         self.nodes = 0;
         self.move_root(line, random, monitor)?;
-        let chances = (moves.len() > 1).then(|| self.search(line, random, monitor)).transpose()?;
+        let found = (moves.len() > 1).then(|| self.search(line, random, monitor)).transpose()?;
+        let (chances, ranked) = found.unzip();
         Ok(Decision {
             odds: Vec::new(),
-            chosen: guard::first_safe(line, &self.ranked(mover), monitor)?,
+            chosen: guard::first_safe(line, ranked.as_deref().unwrap_or(moves), monitor)?,
             nodes: self.nodes,
             favourite: chances.and_then(|chances| favourite(&chances, 1.0)),
         })
@@ -341,16 +364,18 @@ impl Agent for TreeSearch {
 /// Plays `moves` on `line`, and gives each player's chance before each of them: the share of the
 /// wins in the simulations of the default player of this effort.
 pub fn appraise(
+    players: &Players,
     line: &mut dyn Cursor,
     moves: &[Move],
     effort: u32,
     seed: u64,
     monitor: &Monitor,
 ) -> Result<Vec<Vec<f64>>> {
-    let (mut search, random) = (TreeSearch::new(effort.max(1), None), &mut Random::new(seed));
+    let (mut search, random) =
+        (TreeSearch::new(effort.max(1), None, players.endgame.clone()), &mut Random::new(seed));
     let appraise = |&legal: &Move| {
         search.move_root(line, random, monitor)?;
-        let chances = search.search(line, random, monitor)?;
+        let (chances, _) = search.search(line, random, monitor)?;
         line.push(legal);
         Ok(chances[..line.players()].to_vec())
     };

@@ -7,11 +7,9 @@
 use plyscope_core::{Monitor, Move, Player, Random, Result};
 
 use super::record::{MoveRecord, Slot};
-use crate::agents::{NODES_BETWEEN_CHECKS, leader};
+use crate::agents::NODES_BETWEEN_CHECKS;
 use crate::{Cursor, Winners};
 
-/// A playout that lasts this long is judged by the running score, or drawn.
-const MAX_PLIES: usize = 400;
 /// A move that let another player win is taken back only this near the tree. Further on, the
 /// defence costs more than it tells.
 const DEFENDED_PLIES: usize = 8;
@@ -29,17 +27,17 @@ pub(super) struct Playout<'a> {
     /// Room for two lists of moves.
     pub(super) lists: &'a mut [Vec<Move>; 2],
     pub(super) nodes: &'a mut u64,
+    /// The plies of the trail that lie in the tree.
+    pub(super) depth: usize,
 }
 
 impl Playout<'_> {
-    /// Plays to the end, and leaves the moves on the line.
-    pub(super) fn run(mut self, monitor: &Monitor) -> Result<Winners> {
-        let start = self.trail.len();
-        let limit = start + MAX_PLIES;
+    /// Plays on until the game ends or the playout has so many plies, and leaves the moves on the line.
+    pub(super) fn run(&mut self, plies: usize, monitor: &Monitor) -> Result<Option<Winners>> {
         // The moves before this one are not taken back.
         let mut settled = self.trail.len();
         let mut next_check = *self.nodes + NODES_BETWEEN_CHECKS;
-        while self.trail.len() < limit {
+        while self.trail.len() < self.depth + plies {
             *self.nodes += 1;
             if *self.nodes >= next_check {
                 monitor.check()?;
@@ -52,13 +50,12 @@ impl Playout<'_> {
                 continue;
             }
             let winners = self.line.winners().unwrap_or_default();
-            if !self.take_back(winners, settled, self.trail.len() - start <= DEFENDED_PLIES) {
-                return Ok(winners);
+            if !self.take_back(winners, settled, self.trail.len() - self.depth <= DEFENDED_PLIES) {
+                return Ok(Some(winners));
             }
             settled = self.trail.len();
         }
-        let by_score = || leader(self.line).map(Winners::only);
-        Ok(self.line.winners().or_else(by_score).unwrap_or(Winners::all(self.line.players())))
+        Ok(self.line.winners())
     }
 
     #[inline]
