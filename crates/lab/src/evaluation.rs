@@ -9,7 +9,6 @@ use crate::target::shown;
 use crate::{Lab, Learn, Target, until_stopped};
 
 const GAMES: u64 = 100_000;
-const LAMBDA: f64 = 0.7;
 /// The match is between quick players, so that it takes less time than the learning.
 const MATCH_EFFORT: u32 = EFFORT / 5;
 
@@ -50,7 +49,7 @@ impl Lab {
             ));
         }
         check_count(&(0..request.match_games.max(1)))?;
-        let (games, lambda) = (request.games.unwrap_or(GAMES), request.lambda.unwrap_or(LAMBDA));
+        let (games, lambda) = (request.games.unwrap_or(GAMES), request.lambda);
         let training = Training { games, lambda: lambda as f32, seed: request.seed };
         let out = request.out.as_ref().map(|out| match out {
             Target::Default(_) => Target::Default("evaluation.json".into()),

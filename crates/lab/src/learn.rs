@@ -53,8 +53,7 @@ impl Lab {
     pub fn learn(&self, request: &Learn) -> Result<ValuesLearnt> {
         let (game, match_games) = (&self.game(&request.game)?, &request.match_games);
         let learning = &mut Learning::new(request.games.unwrap_or(GAMES), request.seed);
-        (learning.runs, learning.lambda) =
-            (request.runs, request.lambda.unwrap_or(learning.lambda));
+        (learning.runs, learning.lambda) = (request.runs, request.lambda);
         (learning.depth, learning.recaptures) = (request.depth, request.recaptures);
         check_count(&(0..request.match_games.max(1)))?;
         game.require_learner()?;
@@ -66,7 +65,7 @@ impl Lab {
         });
         let curves = curves.transpose()?;
         self.stage("learning");
-        let task = serde_json::json!({"learn": command});
+        let task = serde_json::json!({"learn": command, "fit": Learning::METHOD});
         let learnt: Learnt = self.cached(game, task, || game.learn(learning, &self.monitor))?;
         out.iter().try_for_each(|out| out.write(learnt.values().to_text(&command)))?;
         curves
@@ -83,7 +82,8 @@ impl Lab {
         let mut settings = Settings::new(Strategy::Material(fixed.clone()), learning.seed);
         fixed.values = Some(learnt.values());
         settings.challenger = Some(Strategy::Material(fixed));
-        let task = serde_json::json!({"learn": command, "match": match_games});
+        let task =
+            serde_json::json!({"learn": command, "fit": Learning::METHOD, "match": match_games});
         let share: Option<(f64, Option<(f64, f64)>)> = self.cached(game, task, || {
             let contest = game.self_play(&settings)?;
             let played = (*match_games > 0).then(|| contest.play(0..*match_games, &self.monitor));

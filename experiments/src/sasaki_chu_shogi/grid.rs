@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::Result;
+use plyscope_lab::verdict::Verdict;
 use plyscope_metrics::statistics::Estimate;
 use plyscope_play::{Batch, Material, PieceValues, Settings, Shape, Strategy, Summary};
 
-use super::criteria::FEWEST_DECIDED;
+use super::criteria::{ENLARGEMENT, FEWEST_DECIDED, TOLERANCE};
+use super::table_two::published;
 use super::variants::{self, LABELS, MODERN};
-use crate::frame::Study;
+use crate::frame::{Computed, Study};
 
 /// The look-aheads of the table. The paper has the last only for the small variants.
 pub(super) const LOOK_AHEADS: [u32; 4] = [0, 1, 3, 5];
@@ -75,7 +77,15 @@ impl Grid {
                 let settings =
                     Settings::new(player, seed + 10 * index as u64 + u64::from(look_ahead));
                 let name = format!("{}, {}", cell_name(index, look_ahead), scope.name());
-                let batch = play(study, &name, &variants::open(index)?, &settings, games)?;
+                let game = variants::open(index)?;
+                let mut batch = play(study, &name, &game, &settings, games)?;
+                if scope == Scope::Recaptures
+                    && study.is_full()
+                    && study.sasaki.games.is_none()
+                    && is_inconclusive(study, index, look_ahead, &batch.summary())
+                {
+                    batch = play(study, &name, &game, &settings, ENLARGEMENT * games)?;
+                }
                 let summary = batch.summary();
                 cells.insert((index, look_ahead), (batch, summary));
             }
@@ -100,6 +110,17 @@ impl Grid {
         let shared = |&depth: &u32| variants.iter().all(|&at| self.shape(at, depth).is_some());
         LOOK_AHEADS.into_iter().filter(shared).collect()
     }
+}
+
+fn is_inconclusive(study: &Study, variant: usize, look_ahead: u32, summary: &Summary) -> bool {
+    [Measure::Branching, Measure::Length].into_iter().any(|measure| {
+        let both = summary.shape.zip(published(study, variant, look_ahead, measure));
+        both.is_some_and(|(shape, printed)| {
+            let Estimate { value, interval, .. } = measure.of(shape);
+            let ours = Computed::estimate(value, interval, TOLERANCE * value, 1);
+            ours.verdict(&format!("{printed:.1}")) == Verdict::Inconclusive
+        })
+    })
 }
 
 pub(super) fn cell_name(variant: usize, look_ahead: u32) -> String {

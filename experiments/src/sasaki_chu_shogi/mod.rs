@@ -29,7 +29,7 @@ pub(crate) const PAPER: Paper = Paper {
     finding,
     figure: ("agreement", "Our B and D against the paper's"),
     study: None,
-    revision: 1,
+    revision: 2,
     run,
     present: |results| comparison::present(results).and_then(|()| figures::present(results)),
 };

@@ -111,10 +111,9 @@ pub struct Learn {
     /// Each run's seed follows from this
     #[arg(long, value_name = "S", default_value_t = SEED)]
     pub seed: u64,
-    /// How much of an error is passed back at each step, from 0 to 1 (by default 0.7, or 0.9 for piece
-    /// values)
-    #[arg(long)]
-    pub lambda: Option<f64>,
+    /// How much of an error is passed back at each step, from 0 to 1
+    #[arg(long, default_value_t = 0.7)]
+    pub lambda: f64,
     /// For piece values: the players' look-ahead
     #[arg(long, value_name = "D", default_value_t = 1)]
     pub depth: u32,

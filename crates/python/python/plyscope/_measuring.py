@@ -249,7 +249,7 @@ def learn(
     games: int | None = None,
     runs: int = LEARN["runs"],
     seed: int = LEARN["seed"],
-    lambda_: float | None = None,
+    lambda_: float = LEARN["lambda"],
     depth: int = LEARN["depth"],
     recaptures: bool = False,
     match_games: int = LEARN["match_games"],

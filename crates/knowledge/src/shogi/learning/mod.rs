@@ -24,11 +24,11 @@ const MAX_RUNS: u32 = 64;
 const MAX_PLIES: usize = 1000;
 /// The worth of a whole army before any game, in log odds.
 const ARMY: f64 = 10.0;
-/// How much a step, a slide, a jump and a line of lion power may plausibly add to a piece, as
-/// shares of the starting value.
-const MOVE_SPREADS: [f64; 4] = [0.1, 0.2, 0.1, 0.2];
-/// The same, for what a piece has beyond the sum of its moves.
-const OWN_SPREAD: f64 = 0.1;
+/// By how much the logarithm of a value may plausibly grow with that of one more than its steps,
+/// slides, jumps and lines of lion power.
+const MOVE_SPREADS: [f64; 4] = [1.0, 1.0, 0.5, 0.5];
+/// The same, for what a piece has beyond its moves.
+const OWN_SPREAD: f64 = 0.15;
 
 /// How to learn.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,9 +49,12 @@ pub struct Learning {
 }
 
 impl Learning {
-    /// Three runs of this many games at look-ahead 1, with a lambda of 0.9.
+    /// The revision of the method, for what is kept of its results.
+    pub const METHOD: u32 = 2;
+
+    /// Three runs of this many games at look-ahead 1, with a lambda of 0.7.
     pub fn new(games: u64, seed: u64) -> Self {
-        Self { games, runs: 3, seed, lambda: 0.9, depth: 1, recaptures: false }
+        Self { games, runs: 3, seed, lambda: 0.7, depth: 1, recaptures: false }
     }
 
     /// The command that learns the same values for the game of this name.
@@ -128,7 +131,7 @@ impl School<'_> {
     /// The values at the start, and after each number of games in `stops`.
     fn run(&self, run: u32, start: f64, stops: &[u64]) -> Result<Vec<Vec<f64>>> {
         let seed = derive_seed(self.learning.seed, run.into());
-        let mut learner = Learner::new(self.learning.lambda, start, self.traits(start));
+        let mut learner = Learner::new(self.learning.lambda, start, self.traits());
         let mut history = vec![self.scaled(&learner.values())];
         for (round, stop) in stops.windows(2).enumerate() {
             let named = self.pieces.iter().zip(&history[round]);
@@ -146,12 +149,12 @@ impl School<'_> {
 
     /// Being a piece at all, each kind of move, and being each piece in particular. Identical
     /// pieces have the same traits, and so one value.
-    fn traits(&self, start: f64) -> Vec<Vec<f64>> {
-        let each = |has: &dyn Fn(&Piece<'_>) -> f64| -> Vec<f64> {
-            self.pieces.iter().map(|piece| start * has(piece)).collect()
-        };
-        let moves = (MOVE_SPREADS.iter().enumerate())
-            .map(|(kind, spread)| each(&|piece| spread * f64::from(piece.kind.move_counts[kind])));
+    fn traits(&self) -> Vec<Vec<f64>> {
+        let each =
+            |has: &dyn Fn(&Piece<'_>) -> f64| -> Vec<f64> { self.pieces.iter().map(has).collect() };
+        let moves = (MOVE_SPREADS.iter().enumerate()).map(|(kind, spread)| {
+            each(&|piece| spread * f64::from(piece.kind.move_counts[kind]).ln_1p())
+        });
         let mut traits: Vec<_> = [each(&|_| 1.0)].into_iter().chain(moves).collect();
         for (at, one) in self.pieces.iter().enumerate() {
             let is_same = |piece: &Piece<'_>| self.game.are_identical([one.index, piece.index]);
@@ -162,12 +165,12 @@ impl School<'_> {
         traits
     }
 
-    /// From log odds to the units of the fixed values. Every piece stays worth taking.
+    /// From log odds to the units of the fixed values.
     fn scaled(&self, values: &[f64]) -> Vec<f64> {
         let (mut fixed, mut learnt) = (0.0, f64::MIN_POSITIVE);
         for (piece, value) in self.pieces.iter().zip(values) {
             fixed += f64::from(piece.at_start) * f64::from(piece.kind.value);
-            learnt += f64::from(piece.at_start) * value.max(0.0);
+            learnt += f64::from(piece.at_start) * value;
         }
         values.iter().map(|value| (value / learnt * fixed).clamp(1.0, MAX_VALUE.into())).collect()
     }

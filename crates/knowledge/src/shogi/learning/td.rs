@@ -1,11 +1,17 @@
 //! Least-squares TD(lambda) for a logistic prediction from material.
 //!
 //! The first player's chance of winning is `sigmoid(values . balance)`. Every game played so far is
-//! replayed until the TD(lambda) updates cancel out, so there is no step size to choose. A value
-//! is a weighted sum of the piece's traits, so that pieces which move alike learn from each other.
+//! replayed until the TD(lambda) updates cancel out, so there is no step size to choose. The
+//! logarithm of a value is a weighted sum of the piece's traits, so that every piece is worth
+//! something, and pieces which move alike learn from each other.
 
 /// Passes over the games at each fit. Each fit starts where the last one ended.
 const PASSES: usize = 30;
+/// The balances of a game share one result, so together they count as so many samples. Counted one
+/// by one, they outweigh all that the traits say, and a rare piece gets the value of a few accidents.
+const SAMPLES_A_GAME: f64 = 5.0;
+/// The most that one pass changes a weight.
+const LONGEST_STEP: f64 = 0.25;
 /// Lopsided positions count for at least this much curvature, which keeps the steps short.
 const LEAST_CURVATURE: f64 = 0.05;
 
@@ -15,6 +21,13 @@ pub(super) struct Episode {
     pub(super) balances: Vec<Vec<i8>>,
     /// The first player's share of the win.
     pub(super) result: f64,
+}
+
+impl Episode {
+    /// What each of its balances counts for.
+    fn share(&self) -> f64 {
+        (SAMPLES_A_GAME / self.balances.len() as f64).min(1.0)
+    }
 }
 
 pub(super) struct Learner {
@@ -37,18 +50,37 @@ impl Learner {
         let learnt = |piece: usize| {
             self.traits.iter().zip(&self.weights).map(move |(has, weight)| has[piece] * weight)
         };
-        (0..self.traits[0].len()).map(|piece| self.start + learnt(piece).sum::<f64>()).collect()
+        (0..self.traits[0].len())
+            .map(|piece| self.start * learnt(piece).sum::<f64>().exp())
+            .collect()
     }
 
     /// Adds games, and fits the weights to all the games so far.
     pub(super) fn learn(&mut self, episodes: Vec<Episode>) {
         self.episodes.extend(episodes);
-        let inverse = invert(self.curvature());
+        let by_piece = self.curvature();
         for _ in 0..PASSES {
+            // How fast each value grows with each weight.
+            let values = self.values();
+            let slopes: Vec<Vec<f64>> = (self.traits.iter())
+                .map(|has| has.iter().zip(&values).map(|(has, value)| has * value).collect())
+                .collect();
+            let row = |(index, slope): (usize, &Vec<f64>)| {
+                let image: Vec<f64> = by_piece.iter().map(|row| dot(row, slope)).collect();
+                let mut row: Vec<f64> = slopes.iter().map(|other| dot(other, &image)).collect();
+                // The pull towards zero.
+                row[index] += 1.0;
+                row
+            };
+            let inverse = invert(slopes.iter().enumerate().map(row).collect());
             let update = self.update();
-            let pull = |(has, weight): (&Vec<f64>, &f64)| dot(has, &update) - weight;
-            let pulls: Vec<f64> = self.traits.iter().zip(&self.weights).map(pull).collect();
-            self.weights.iter_mut().zip(&inverse).for_each(|(own, row)| *own += dot(row, &pulls));
+            let pull = |(slope, weight): (&Vec<f64>, &f64)| dot(slope, &update) - weight;
+            let pulls: Vec<f64> = slopes.iter().zip(&self.weights).map(pull).collect();
+            let steps: Vec<f64> = inverse.iter().map(|row| dot(row, &pulls)).collect();
+            let longest = steps.iter().fold(LONGEST_STEP, |longest, step| step.abs().max(longest));
+            for (weight, step) in self.weights.iter_mut().zip(steps) {
+                *weight += step * LONGEST_STEP / longest;
+            }
         }
     }
 
@@ -57,36 +89,37 @@ impl Learner {
         let values = self.values();
         let mut update = vec![0.0; values.len()];
         for episode in &self.episodes {
-            let mut target = episode.result;
+            let (mut target, share) = (episode.result, episode.share());
             for balance in episode.balances.iter().rev() {
                 let prediction = predict(&values, balance);
                 let error = target - prediction;
-                update.iter_mut().zip(balance).for_each(|(sum, &n)| *sum += error * f64::from(n));
+                update
+                    .iter_mut()
+                    .zip(balance)
+                    .for_each(|(sum, &n)| *sum += share * error * f64::from(n));
                 target = prediction + self.lambda * error;
             }
         }
         update
     }
 
-    /// How fast the update falls as the weights move, the pull towards zero included.
+    /// How fast the update falls as the values move.
     fn curvature(&self) -> Vec<Vec<f64>> {
         let values = self.values();
         let mut by_piece = vec![vec![0.0; values.len()]; values.len()];
-        for balance in self.episodes.iter().flat_map(|episode| &episode.balances) {
+        for (balance, share) in self
+            .episodes
+            .iter()
+            .flat_map(|it| it.balances.iter().zip(std::iter::repeat(it.share())))
+        {
             let prediction = predict(&values, balance);
-            let slope = (prediction * (1.0 - prediction)).max(LEAST_CURVATURE);
+            let slope = share * (prediction * (1.0 - prediction)).max(LEAST_CURVATURE);
             for (row, &own) in by_piece.iter_mut().zip(balance).filter(|(_, own)| **own != 0) {
                 let own = slope * f64::from(own);
                 row.iter_mut().zip(balance).for_each(|(sum, &n)| *sum += own * f64::from(n));
             }
         }
-        let row = |(index, has): (usize, &Vec<f64>)| {
-            let image: Vec<f64> = by_piece.iter().map(|row| dot(row, has)).collect();
-            let mut row: Vec<f64> = self.traits.iter().map(|other| dot(other, &image)).collect();
-            row[index] += 1.0;
-            row
-        };
-        self.traits.iter().enumerate().map(row).collect()
+        by_piece
     }
 }
 
@@ -132,7 +165,7 @@ mod tests {
                 Episode { balances: vec![balance; 3], result }
             };
             let own = (0..3).map(|piece| (0..3).map(|other| f64::from(piece == other)).collect());
-            let mut learner = Learner::new(lambda, 0.1, own.chain([vec![1.0; 3]]).collect());
+            let mut learner = Learner::new(lambda, 0.3, own.chain([vec![1.0; 3]]).collect());
             for _ in 0..4 {
                 learner.learn((0..2000).map(|_| episode()).collect());
             }
