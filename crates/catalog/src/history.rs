@@ -161,9 +161,9 @@ impl Onward {
             }
             (Ok(_), _) if self.last_chances.is_empty() => {
                 let bounds = self.table.proven(position, self.memory, &self.monitor)?;
-                (bounds, "perpetual check may decide what is otherwise a draw".into())
+                (bounds, "the rule on repetition may decide what is otherwise a draw".into())
             }
-            (Ok(_), _) => (any, "perpetual check may decide the repetition that has begun".into()),
+            (Ok(_), _) => (any, "the rule on repetition may decide a line that has begun".into()),
             (Err(Error::Limit(reason)), Some(_)) => (any, reason),
             (Err(Error::Limit(reason)), None) => {
                 let score = self.table.value(position)?.score;

@@ -28,10 +28,40 @@ pub struct View {
     /// Whether a move names a whole column or row of the grid, in place of one cell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves_by: Option<Lane>,
+    /// How the board is dressed. It is the same in every position of a game.
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
+    pub hints: Hints,
+}
+
+/// What a board shows besides its places. All but `marked` need a grid.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hints {
+    /// Whether stones stand where lines cross, as in Go.
+    pub on_points: bool,
+    /// The places that are lines between others, such as walls, each with the way that it runs.
+    pub walls: Vec<(usize, Lane)>,
+    /// The places that are shaded, or that have a dot if stones stand on points.
+    pub marked: Vec<usize>,
+    /// Sets of places, each with a heavy line round it.
+    pub regions: Vec<Vec<usize>>,
+}
+
+impl Hints {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Every place that is named.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        let sets = self.regions.iter().chain([&self.marked]).flatten().copied();
+        sets.chain(self.walls.iter().map(|wall| wall.0))
+    }
 }
 
 /// A straight run of a grid's cells from edge to edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Lane {
     /// From top to bottom.
     Column,
@@ -108,6 +138,8 @@ pub enum Token {
     Neutral,
     /// A cell that is filled in, as by an Amazon's arrow.
     Blocked,
+    /// A heavy line along a row or a column, which is its owner's or nobody's.
+    Wall(Lane),
     /// No cell at all, which gives a grid another outline.
     Missing,
 }
@@ -174,7 +206,7 @@ impl Place {
 impl View {
     /// A view without notes.
     pub fn new(layout: Layout, places: Vec<Place>) -> Self {
-        let (notes, sides, winning_line, summary) = Default::default();
+        let (notes, sides, winning_line, summary, hints) = Default::default();
         Self {
             layout,
             places,
@@ -184,6 +216,7 @@ impl View {
             is_swapped: false,
             summary,
             moves_by: None,
+            hints,
         }
     }
 

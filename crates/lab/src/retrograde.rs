@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{Lab, Setup, Start, Valuation};
 
 const PROVEN_DRAW: &str =
-    "neither side can be forced into perpetual check or attack, so the draw holds under that rule";
+    "neither side can be forced into a repetition that loses, so the draw holds under that rule";
 
 /// How a position comes by its value.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -26,7 +26,7 @@ pub struct BestPlay {
     pub by_mate: bool,
     /// What the value leaves out of the rules: nothing, unless it has only bounds.
     pub assumption: Option<&'static str>,
-    /// Said of a draw that is proven in spite of a rule on perpetual check.
+    /// Said of a draw that is proven in spite of a rule on repetition, such as that on perpetual check.
     pub remark: Option<&'static str>,
 }
 

@@ -47,6 +47,8 @@ impl Colour {
     pub(crate) const FAINT: Self = Self([226; 4]);
     /// The ground of a place that is nobody's.
     pub(crate) const EMPTY: Self = Self([250, 247, 240, 255]);
+    /// The ground of a place that the rules mark.
+    pub(crate) const SHADE: Self = Self([222, 214, 198, 215]);
     /// The ground of a winning line.
     pub(crate) const HIGHLIGHT: Self = Self([255, 221, 87, 170]);
     pub(crate) const WOOD: Self = Self([243, 222, 170, 255]);

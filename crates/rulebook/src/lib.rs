@@ -33,11 +33,12 @@ use std::sync::Arc;
 use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::{Error, Result};
 
+use game::key::Widths;
 pub use game::{Position, Rulebook};
 pub use knowledge::{Stones, lines_engine};
 use model::Model;
 pub use program::Word;
-use read::Parsed;
+use read::{Outline, Parsed, Tiling};
 pub use regions::Sums;
 
 macro_rules! built_in {
@@ -47,7 +48,7 @@ macro_rules! built_in {
 }
 
 /// The name and the text of each rules file that is built in.
-pub const BUILT_IN: [(&str, &str); 10] = built_in![
+pub const BUILT_IN: [(&str, &str); 12] = built_in![
     "connect-four",
     "breakthrough",
     "clobber",
@@ -57,7 +58,9 @@ pub const BUILT_IN: [(&str, &str); 10] = built_in![
     "y",
     "amazons",
     "three-mens-morris",
-    "mu-torere"
+    "mu-torere",
+    "oware",
+    "kalah-rules"
 ];
 
 /// The greatest size of a rules file, which is hundreds of times that of any built-in one.
@@ -88,7 +91,7 @@ pub struct Settings {
 /// A game on the narrowest bitboards that its board fits.
 #[derive(Clone, Debug)]
 pub enum AnyWidth {
-    /// Up to 64 cells.
+    /// Up to 64 cells. Seeds take more room, and may need a wider one.
     Narrow(Rulebook<u64>),
     /// Up to 128.
     Medium(Rulebook<u128>),
@@ -111,6 +114,16 @@ impl Rules {
     /// The file's sentence about the game.
     pub fn summary(&self) -> &str {
         &self.parsed.sheet.summary
+    }
+
+    /// How the size is written, such as `ROWSxCOLUMNS`.
+    pub fn size_syntax(&self) -> &'static str {
+        match (self.parsed.sheet.tiling, self.parsed.sheet.outline.unwrap_or_default()) {
+            (Some(Tiling::Pits), _) => "PITSxSEEDS",
+            (Some(Tiling::Cubes), _) => "ROWSxCOLUMNSxLAYERS",
+            (_, Outline::Rectangle) => "ROWSxCOLUMNS",
+            _ => "SIDE",
+        }
     }
 
     /// What a spec may set, each as it would be written with its default: `6x7`, `k=4`.
@@ -143,12 +156,12 @@ impl Rules {
             .collect();
         let name =
             format!("{}{}{}", self.name, if items.is_empty() { "" } else { ":" }, items.join(","));
-        Ok(match model.board.names.len() {
-            ..=u64::CAPACITY => AnyWidth::Narrow(Rulebook::new(name, model, settings.misere)?),
-            bits if bits <= u128::CAPACITY => {
-                AnyWidth::Medium(Rulebook::new(name, model, settings.misere)?)
-            }
-            _ => AnyWidth::Wide(Rulebook::new(name, model, settings.misere)?),
+        Ok(if Widths::fit(&model, u64::CAPACITY) {
+            AnyWidth::Narrow(Rulebook::new(name, model, settings.misere)?)
+        } else if Widths::fit(&model, u128::CAPACITY) {
+            AnyWidth::Medium(Rulebook::new(name, model, settings.misere)?)
+        } else {
+            AnyWidth::Wide(Rulebook::new(name, model, settings.misere)?)
         })
     }
 

@@ -36,6 +36,9 @@ pub(super) fn present(results: &mut Results<'_>) -> Result<()> {
         .series(shares("Won by the right strategy", &games, "won_by_right", "won")?);
     results.figure("detection", plot);
 
+    let choices = results.rows("rule-choices")?;
+    results.figure("rule-choices", bound_failures(&choices)?);
+
     let counts = results.rows("positions")?;
     let line = |name: &str, column: &str| -> Result<Series> {
         let points = counts.iter().map(|row| Ok((row.get("pits")?, row.get(column)?)));
@@ -77,6 +80,27 @@ fn margins(rows: &[Row], column: &str) -> Result<HeatMap> {
     let mut map = map.scale("First player's margin").diverging();
     for (pits, seeds, margin) in cells {
         map.set(pits - 1, seeds - 1, margin.map(f64::from), margin.map(signed).unwrap_or_default());
+    }
+    Ok(map)
+}
+
+/// The rows of one size stand together, each with the choices in one order.
+fn bound_failures(rows: &[Row]) -> Result<HeatMap> {
+    let sizes = Vec::from_iter(rows.chunk_by(|a, b| a.text("size") == b.text("size")));
+    let rules = sizes.iter().take(1).flat_map(|rows| rows.iter().map(|row| row.text("rules")));
+    let map =
+        HeatMap::new("Pits × seeds", sizes.iter().map(|rows| rows[0].text("size")), "Rules", rules);
+    let mut map = map.scale("Positions where the bound fails (%)");
+    for (size, rows) in sizes.iter().enumerate() {
+        for (choice, row) in rows.iter().enumerate() {
+            let share = 100.0 * row.get::<f64>("bound_fails")? / row.get::<f64>("positions")?;
+            map.set(
+                choice,
+                size,
+                Some(share),
+                if share == 0.0 { "0".into() } else { format!("{share:.1}") },
+            );
+        }
     }
     Ok(map)
 }

@@ -2,6 +2,7 @@
 //! number of positions.
 
 mod census;
+mod choices;
 mod claims;
 mod detection;
 mod figures;
@@ -43,5 +44,6 @@ fn run(study: &mut Study) -> Result<()> {
     outcomes::run(study)?;
     claims::run(study)?;
     detection::run(study)?;
+    choices::run(study)?;
     positions::run(study)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use plyscope_core::{Error, Result};
+use plyscope_core::{Error, Game, Result};
 use plyscope_rulebook::{
     AnyWidth, BUILT_IN, MAX_FILE_BYTES, Rulebook, Rules, Settings, Sums, Word,
 };
@@ -30,18 +30,19 @@ pub(super) static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
         let rules = built_in(name);
         let options = rules.options().into_iter().map(|default| {
             let syntax = match default.split_once('=') {
+                Some((key, "true" | "false")) => format!("{key}=true|false"),
                 Some((key, _)) => format!("{key}=N"),
-                None if default.contains('x') => "ROWSxCOLUMNS".into(),
-                None => "SIDE".into(),
+                None => rules.size_syntax().into(),
             };
             option(syntax.leak(), format!("by default {default}").leak())
         });
+        let impartial = option("impartial", "either player may make either side's moves");
         Family {
             name,
             summary: rules.summary().to_owned().leak(),
             example: name,
             own_options: options
-                .chain([option("impartial", "either player may make either side's moves")])
+                .chain((rules.size_syntax() != "PITSxSEEDS").then_some(impartial))
                 .collect::<Vec<_>>()
                 .leak(),
             open: |spec| compile(spec, &built_in(&spec.name)),
@@ -105,6 +106,7 @@ fn compile(spec: &Spec, rules: &Rules) -> Result<AnyGame> {
 fn with_solver<B: Word>(game: Rulebook<B>) -> AnyGame {
     let sums = Sums::new(&game);
     let any = match game.can_recur() {
+        true if game.players() > 2 => AnyGame::new(game.clone()),
         true => AnyGame::loopy(game.clone()),
         false => {
             let sums = sums.clone();

@@ -69,19 +69,26 @@ impl Board {
         }
         let shown =
             || (0..centres.len()).filter(|&at| self.view.places[at].token != Token::Missing);
+        let dressing = geometry.dressing.located(&locate);
+        dressing.lines.iter().for_each(|ends| canvas.line(ends, Colour::GREY, 0.5));
+        dressing.dots.iter().for_each(|&at| canvas.disc(at, 0.1 * scale, Colour::INK));
         for index in shown() {
             let (at, ground) = (centres[index], self.ground(index, palette));
+            if dressing.is_bare && ground == Colour::EMPTY {
+                continue;
+            }
             match geometry.corners.is_empty() {
                 true => canvas.disc(at, geometry.radius * scale, ground),
                 false => canvas.fill(&self.corners(at, scale), ground),
             }
             self.draw_edge(canvas, at, scale, Colour::GREY, (0.03 * scale).min(0.5));
         }
+        let heavy = (0.07 * scale).clamp(0.5, 1.3);
+        dressing.outlines.iter().for_each(|ends| canvas.line(ends, Colour::INK, heavy));
         let ems = self.widest_text();
         for index in shown() {
             if self.marks[index].is_outlined {
-                let width = (0.07 * scale).clamp(0.5, 1.3);
-                self.draw_edge(canvas, centres[index], 0.95 * scale, Colour::INK, width);
+                self.draw_edge(canvas, centres[index], 0.95 * scale, Colour::INK, heavy);
             }
             self.draw_contents(
                 canvas,

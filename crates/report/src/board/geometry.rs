@@ -5,6 +5,7 @@ use plyscope_core::Player;
 use plyscope_core::view::{Edge, Layout, Token, View};
 use serde::Serialize;
 
+use super::dressing::Dressing;
 use super::graph_layout;
 use crate::figure::canvas::Point;
 
@@ -36,6 +37,7 @@ pub(crate) struct Geometry {
     pub links: Vec<(usize, usize)>,
     /// The sides of the board that belong to a player.
     pub borders: Vec<(Player, Vec<Point>)>,
+    pub dressing: Dressing,
     /// Coordinates round the board.
     pub labels: Vec<Coordinate>,
     /// The top left and bottom right of all that.
@@ -60,6 +62,7 @@ impl Geometry {
             Layout::Graph { edges, points } => Self::graph(view.places.len(), edges, points),
             _ => Self::default(),
         };
+        geometry.dressing = Dressing::new(view, &geometry.centres, &geometry.corners);
         let reach = match view.layout {
             Layout::Graph { .. } => 0.01,
             Layout::Pits => 0.52,

@@ -1,6 +1,7 @@
 //! Drawings of positions.
 
 mod cells;
+mod dressing;
 pub(crate) mod geometry;
 mod graph_layout;
 pub(crate) mod map;
@@ -204,7 +205,14 @@ impl Board {
         };
         has_cells
             && self.marks.len() == places
-            && self.arrows.iter().flatten().all(|&at| at < places)
+            && self
+                .arrows
+                .iter()
+                .flatten()
+                .copied()
+                .chain(self.view.hints.places())
+                .all(|at| at < places)
+            && (self.view.layout != Layout::Text || self.view.hints.places().next().is_none())
     }
 
     fn geometry(&self) -> &Geometry {
@@ -224,7 +232,8 @@ impl Board {
     fn ground(&self, index: usize, palette: Palette<'_>) -> Colour {
         let won = self.view.winning_line.contains(&index).then_some(Colour::HIGHLIGHT);
         let held = self.view.places[index].territory.map(|player| palette.territory(player));
-        self.marks[index].fill.or(won).or(held).unwrap_or(Colour::EMPTY)
+        let shade = self.geometry().dressing.shaded.contains(&index).then_some(Colour::SHADE);
+        self.marks[index].fill.or(won).or(held).or(shade).unwrap_or(Colour::EMPTY)
     }
 
     /// Each leg of an arrow keeps `gap` clear of the centres that it joins.

@@ -1,7 +1,7 @@
 //! Stones, crosses and pieces as plain shapes. Figures and the explorer both draw from these.
 
 use plyscope_core::Player;
-use plyscope_core::view::{Layout, Place, Token, View};
+use plyscope_core::view::{Lane, Layout, Place, Token, View};
 use serde::Serialize;
 
 use crate::Colour;
@@ -22,7 +22,7 @@ impl<'a> Palette<'a> {
     pub fn of(view: &'a View) -> Self {
         let needs_colour =
             |place: &Place| place.territory.is_some() || place.owner > Some(Player::SECOND);
-        Self { view, is_lettered: view.places.iter().any(needs_colour) }
+        Self { view, is_lettered: view.sides.len() > 2 || view.places.iter().any(needs_colour) }
     }
 
     pub fn stone(self, player: Player) -> Colour {
@@ -79,6 +79,12 @@ impl Sprite {
         match (place.token, place.owner.filter(|_| palette.view.layout != Layout::Pits)) {
             (Token::Neutral, _) => add(Vec::new(), size, Some(Colour::GREY)),
             (Token::Blocked, _) => add(cell(), 1.0, Some(Colour::GREY)),
+            (Token::Wall(lane), owner) => {
+                let bar = [(-2.0, -0.16), (2.0, -0.16), (2.0, 0.16), (-2.0, 0.16)];
+                let bar = bar.map(|(x, y)| if lane == Lane::Row { (x, y) } else { (y, x) });
+                add(bar.into(), 0.0, Some(owner.map_or(Colour::INK, |own| palette.stone(own))));
+                sprite.ink = None;
+            }
             (Token::Missing, _) | (_, None) => {}
             (Token::CrossOrNought, Some(Player::FIRST)) => {
                 add(vec![(-0.48, -0.48), (0.48, 0.48)], 0.0, None);

@@ -1,6 +1,6 @@
 //! Boards as text.
 
-use plyscope_core::view::{Layout, Place, Side, Token, View};
+use plyscope_core::view::{Lane, Layout, Place, Side, Token, View};
 use plyscope_core::{Game, Player};
 use unicode_width::UnicodeWidthStr;
 
@@ -54,6 +54,8 @@ fn mark(place: &Place) -> String {
     let symbol = match place.token {
         Token::Neutral => '*',
         Token::Blocked => '#',
+        Token::Wall(Lane::Row) if place.owner.is_none() => '-',
+        Token::Wall(Lane::Column) if place.owner.is_none() => '|',
         Token::Missing => ' ',
         _ => place.owner.map(Player::symbol).or(territory).unwrap_or('.'),
     };

@@ -37,8 +37,9 @@ class Board {
   // `level` is the board's outline at one level of zoom.
   constructor(svg, facts, level, pick) {
     this.facts = facts;
-    this.level = { corners: [], borders: [], texts: [], links: [], names: [], ...level };
-    const { size, discs, links, borders, texts, names } = this.level;
+    const plain = { lines: [], dots: [], outlines: [], shaded: [] };
+    this.level = { corners: [], borders: [], texts: [], links: [], names: [], dressing: plain, ...level };
+    const { size, discs, links, borders, texts, names, dressing } = this.level;
     svg.replaceChildren();
     svg.setAttribute("viewBox", `0 0 ${size[0]} ${size[1]}`);
     if (discs.length === 0) svg.style.display = "none";
@@ -51,6 +52,8 @@ class Board {
     for (const ends of links) {
       addShape(svg, "polyline", { points: pointList(ends.map((end) => discs[end][0])), class: "link" });
     }
+    for (const ends of dressing.lines) addShape(svg, "polyline", { points: pointList(ends), class: "link" });
+    for (const [cx, cy] of dressing.dots) addShape(svg, "circle", { cx, cy, r: 3, fill: INK });
 
     this.places = discs.map(([[x, y]], index) => {
       const attributes = { class: "place", role: "button", transform: `translate(${x} ${y})` };
@@ -66,6 +69,7 @@ class Board {
       });
       return place;
     });
+    for (const ends of dressing.outlines) addShape(svg, "polyline", { points: pointList(ends), class: "region" });
     this.tiles = addShape(svg, "g", {});
     for (const [[x, y], text] of texts) addShape(svg, "text", { class: "name", x, y }).textContent = text;
     // Where a value is too long for its place, it goes under the place's name.
@@ -139,8 +143,10 @@ class Board {
     place.style.display = isMissing ? "none" : "";
     place.replaceChildren();
     const decisive = place.classList.contains("decisive") ? colours.line : null;
-    const fill = move?.colour ?? css(decisive ?? holder?.territory ?? colours.empty);
-    this.addOutline(place, radius, { class: "ground", fill });
+    const { isBare, shaded } = this.level.dressing;
+    const colour = decisive ?? holder?.territory ?? (shaded.includes(index) ? colours.shade : null);
+    const fill = move?.colour ?? css(colour ?? colours.empty);
+    this.addOutline(place, radius, { class: isBare && !move?.colour && !colour ? "ground bare" : "ground", fill });
     const isRimmed = this.level.isMap && !holder;
     addSprite(place, sprite, isRimmed ? STONE_ON_GRAPH * radius : radius);
     if (holder && owner === null) {

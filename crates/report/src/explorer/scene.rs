@@ -30,6 +30,7 @@ pub(super) fn levels(view: &View, largest: u32) -> Vec<Value> {
         "leastPixels": 22.0 * across,
         "discs": discs.collect::<Vec<_>>(),
         "corners": geometry.corners,
+        "dressing": geometry.dressing.located(&|point| locate(&point)),
         "borders": geometry.borders.iter().map(|(owner, line)| (owner, located(line))).collect::<Vec<_>>(),
         "texts": geometry.labels.iter().map(|label| (locate(&label.at), &label.text)).collect::<Vec<_>>(),
     })]
@@ -92,6 +93,7 @@ pub(super) fn cast(view: &View, looks: &[Place]) -> Value {
         "sides": ([Player::FIRST, Player::SECOND].map(side)),
         "colours": {
             "empty": Colour::EMPTY,
+            "shade": Colour::SHADE,
             "line": Colour::HIGHLIGHT,
             "win": Colour::diverging(0.1),
             "draw": Colour::DRAW,

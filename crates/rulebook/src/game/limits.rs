@@ -12,7 +12,7 @@ const MOVES: usize = 300_000;
 
 impl<B: Word> Rulebook<B> {
     pub(super) fn check_limits(&self) -> Result<()> {
-        let model = &self.0.model;
+        let names = &self.0.model.parsed.names;
         if self.0.counters == 0 && !self.0.program.may_pass_limits() {
             return Ok(());
         }
@@ -30,9 +30,13 @@ impl<B: Word> Rulebook<B> {
                 }
                 let before = position;
                 position = self.play(&position, moves[random.below(moves.len())]);
-                for (index, (name, _)) in model.parsed.names.counters.iter().enumerate() {
+                for (index, (name, _)) in
+                    names.counters.iter().enumerate().skip(names.has_pits.into())
+                {
                     let most = |position: &super::Position<B>| {
-                        position.counters[0][index].max(position.counters[1][index])
+                        let bytes =
+                            (0..names.players).map(|holder| names.counter_byte(index, holder));
+                        bytes.fold(0, |most, byte| position.counters.as_flattened()[byte].max(most))
                     };
                     if most(&position) == u8::MAX && most(&before) < u8::MAX {
                         return Err(Error::limit(format!(

@@ -5,6 +5,7 @@ mod limits;
 mod moves;
 mod notation;
 mod position;
+mod seeds;
 mod symmetries;
 mod view;
 
@@ -17,14 +18,16 @@ use plyscope_core::loopy::Bitboards;
 use plyscope_core::view::{MoveView, View};
 use plyscope_core::{Game, Loopy, Move, Player, Random, Result, Score, Solvable};
 
+use self::key::Widths;
 pub use self::position::Position;
 use self::symmetries::Symmetries;
 use crate::fault::Fault;
 use crate::knowledge::Properties;
 use crate::model::Model;
-use crate::model::state::counter_slot;
+use crate::model::state::SEEDS;
+use crate::model::terms::Term;
 use crate::program::{PASS, Program, Word};
-use crate::read::Notation;
+use crate::read::{MAX_COUNTERS, Notation, PLANES};
 
 /// A game from a rules file, on bitboards of type `B`.
 ///
@@ -45,6 +48,7 @@ pub(crate) struct Compiled<B> {
     symmetries: Symmetries<B>,
     pub(crate) planes: usize,
     pub(crate) counters: usize,
+    pub(crate) widths: Widths,
     pub(crate) has_only_stones: bool,
     names_may_clash: bool,
     rule_names: Vec<&'static str>,
@@ -63,18 +67,28 @@ fn kept(name: &str) -> &'static str {
 impl<B: Word> Rulebook<B> {
     pub(crate) fn new(name: String, model: Model, misere: bool) -> Result<Self> {
         let (parsed, terms) = (&model.parsed, &model.terms);
+        let widths = Widths::new(&model, B::CAPACITY);
+        if !widths.hold(&model, B::CAPACITY) {
+            return Err(Fault::limit(
+                "so many kinds and marks leave room for seeds on only 48 cells",
+            )
+            .at(&parsed.file)
+            .into());
+        }
         let program = Program::compile(&name, &model);
-        let counter = |theirs, index| {
-            terms.fixed_number(model.start[counter_slot(index, theirs)]).unwrap_or(0) as u8
+        let counter = |half: usize, index: usize| {
+            terms.fixed_number(model.start[PLANES + half * MAX_COUNTERS + index]).unwrap_or(0) as u8
         };
-        let start = Position {
+        let mut start = Position {
             planes: std::array::from_fn(|plane| {
                 B::narrowed(terms.fixed_set(model.start[plane]).unwrap_or_default())
             }),
-            counters: [false, true]
-                .map(|theirs| std::array::from_fn(|index| counter(theirs, index))),
+            counters: [0, 1].map(|half| std::array::from_fn(|index| counter(half, index))),
             ..Position::default()
         };
+        if let Term::Seeds(seeds) = terms.term(model.start[SEEDS]) {
+            start.fill(&model, &Vec::from_iter(model.board.cells.cells().map(|cell| seeds[cell])));
+        }
         let mut loops = false;
         for side in &model.sides {
             side.moves
@@ -88,6 +102,7 @@ impl<B: Word> Rulebook<B> {
             symmetries: Symmetries::new(&model.symmetries),
             planes: parsed.names.planes(),
             counters: parsed.names.counters.len(),
+            widths,
             has_only_stones: parsed.names.planes() == 2 && parsed.names.neutral.is_empty(),
             names_may_clash: loops
                 || parsed.sheet.notation.unwrap_or_default() != Notation::Cell
@@ -118,11 +133,13 @@ impl<B: Word> Rulebook<B> {
             format!("Cells: {cells}, on bitboards of {} bits", B::CAPACITY),
             format!("Symmetries found, with the identity: {}", self.symmetries()),
         ];
-        match self.can_recur() {
-            true => {
+        match (self.can_recur(), self.players()) {
+            (true, 2) => {
                 findings.push("Positions may recur, so it is solved by retrograde analysis".into())
             }
-            false => findings.extend(self.properties_found()),
+            (false, 2) => findings.extend(self.properties_found()),
+            (true, _) => findings.push("Positions may recur, so max-n cannot solve it".into()),
+            (false, _) => findings.push("No position recurs, so it is solved by max-n".into()),
         }
         findings
     }
@@ -165,6 +182,19 @@ impl<B: Word> Game for Rulebook<B> {
         self.0.model.max_score
     }
 
+    fn players(&self) -> usize {
+        self.0.program.players()
+    }
+
+    fn payoff(&self, position: &Position<B>, player: Player) -> Option<Score> {
+        let score = self.score(position)?;
+        Some(match self.players() {
+            _ if player == position.to_move => score,
+            2 => -score,
+            _ => self.0.sign * self.0.program.share(position, player),
+        })
+    }
+
     fn position_text(&self, position: &Position<B>) -> Option<String> {
         Some(self.text_of(position))
     }
@@ -192,17 +222,28 @@ impl<B: Word> Game for Rulebook<B> {
         least
     }
 
-    /// In a game that is scored by counting, what the mover would score if it had no move.
+    /// The file's, or else in a game that is scored by counting, what the mover would score if it had no move.
     fn standing(&self, position: &Position<B>) -> Option<Score> {
         let model = &self.0.model;
         let varies =
             model.terms.fixed_number(model.sides[0].no_move).is_none() && model.max_score > 1;
-        varies.then(|| self.0.sign * self.0.program.final_score(position))
+        let running = self.0.program.running_score(position);
+        Some(
+            self.0.sign
+                * running.or_else(|| varies.then(|| self.0.program.final_score(position)))?,
+        )
     }
 
     /// Without a running score it is the pieces. One of a later kind, such as a king, counts for more.
     fn surplus(&self, position: &Position<B>) -> Option<Score> {
         self.standing(position).or_else(|| {
+            if self.players() > 2 {
+                let owners = (position.planes[0] ^ position.planes[1]).cells();
+                let owners =
+                    owners.map(|cell| self.piece(position, cell).0 == Some(position.to_move));
+                let worth = |is_own| if is_own { self.players() as Score - 1 } else { -1 };
+                return Some(self.0.sign * owners.map(worth).sum::<Score>());
+            }
             let kinds = &position.planes[2..self.0.model.parsed.names.piece_planes()];
             let later = kinds.iter().fold(B::EMPTY, |all, &plane| all | plane);
             let [mine, theirs] = [0, 1].map(|side| {
@@ -213,10 +254,23 @@ impl<B: Word> Game for Rulebook<B> {
         })
     }
 
-    /// For each side to move, 384 numbers for each plane, and then 32 for each counter.
+    /// For each side to move, 384 numbers for each plane, 27 for each cell's seeds, and then 32 for
+    /// each counter.
     fn features(&self, position: &Position<B>, mut visit: impl FnMut(u32)) {
         let first = 4000 * u32::from(position.to_move.0);
-        for (plane, cells) in (0..).zip(&position.planes[..self.0.planes]) {
+        let model = &self.0.model;
+        let names = &model.parsed.names;
+        if names.has_seeds {
+            let seeds = |cell| u32::from(position.seeds(model, cell).min(26));
+            model
+                .board
+                .cells
+                .cells()
+                .for_each(|cell| visit(first + 1920 + 27 * cell as u32 + seeds(cell)));
+        }
+        for (plane, cells) in
+            (0..).zip(&position.planes[..if names.has_pits { 0 } else { self.0.planes }])
+        {
             cells.for_each_cell(|cell| visit(first + 384 * plane + cell as u32));
         }
         let counts = position.counters.iter().flat_map(|counts| &counts[..self.0.counters]);
@@ -245,10 +299,12 @@ impl<B: Word> Game for Rulebook<B> {
         }
     }
 
-    /// A position that stands for the third time is a draw.
+    /// Unless the file says otherwise, a position that stands for the third time is a draw.
     fn adjudicate(&self, positions: &[Position<B>], _: &[Move]) -> Option<Score> {
         let last = positions.last().filter(|_| self.can_recur())?;
-        (positions.iter().filter(|&position| position == last).count() >= 3).then_some(0)
+        let times = positions.iter().filter(|&position| position == last).count();
+        (times >= self.0.model.parsed.repetition.0)
+            .then(|| self.0.sign * self.0.program.repetition_score(last))
     }
 
     fn repetition_key(&self, position: &Position<B>) -> Option<u64> {
@@ -307,6 +363,13 @@ impl<B: Word> Loopy for Rulebook<B> {
         let start = key.len();
         key.resize(start + self.dense_bits().div_ceil(64), 0);
         self.write(position, &mut key[start..]);
+    }
+
+    fn assumption(&self) -> Option<&'static str> {
+        let model = &self.0.model;
+        let draws =
+            model.sides.iter().all(|side| model.terms.fixed_number(side.repetition) == Some(0));
+        (!draws).then_some("a repetition is taken for a draw, though the rules score it")
     }
 
     fn bitboards(&self) -> Option<Bitboards<Position<B>>> {

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use plyscope_core::bits::Bits;
 use plyscope_core::{Game, Move};
 use rustc_hash::FxHashMap;
 
@@ -50,6 +51,9 @@ impl<B: Word> Rulebook<B> {
         for (index, &cell) in picks.iter().enumerate() {
             name.extend((index > 0).then_some('-'));
             match (model.parsed.sheet.notation, &model.board.points) {
+                _ if model.parsed.names.has_pits && model.board.side_of_pits(0).has(cell) => {
+                    name += &(cell + 1).to_string();
+                }
                 (Some(Notation::Row), Some(points)) => name += &points[cell].0.to_string(),
                 (Some(Notation::Column), Some(points)) => name += &points[cell].1.to_string(),
                 _ => name += &model.board.names[cell],

@@ -8,9 +8,10 @@ use plyscope_core::{Error, Game, Player, Result};
 
 use super::{Position, Rulebook};
 use crate::program::Word;
-use crate::read::{Declared, Piece};
+use crate::read::{Declared, Piece, STORE};
 
 const EXTRA_TURN: &str = "extra_turn";
+const SEEDS: &str = "seeds";
 
 impl<B: Word> Rulebook<B> {
     /// The owner and the kind of what stands on a cell. A plain stone has no kind.
@@ -23,7 +24,11 @@ impl<B: Word> Rulebook<B> {
         let contents = position.contents(cell, names.piece_planes());
         match contents & 3 {
             0 => (None, None),
+            _ if names.has_pits => (None, None),
             3 => (None, names.neutral.get(contents >> 2)),
+            side if names.players > 2 => {
+                (Some(Player((contents >> 2 << 1 | (side - 1)) as u8)), None)
+            }
             side => (
                 Some(Player(position.to_move.0 ^ (side as u8 - 1))),
                 names.owned.get(contents >> 2),
@@ -40,15 +45,28 @@ impl<B: Word> Rulebook<B> {
         }
     }
 
-    /// What a position holds besides its pieces, each as a name and a value.
+    /// The byte of a position's counters that holds one of a seat's.
+    fn counter_byte(&self, position: &Position<B>, index: usize, seat: usize) -> usize {
+        let names = &self.0.model.parsed.names;
+        names.counter_byte(
+            index,
+            if names.players == 2 { seat ^ position.to_move.index() } else { seat },
+        )
+    }
+
+    /// What a position holds besides its pieces and seeds, each as a name and a value.
     pub(super) fn fields(&self, position: &Position<B>) -> Vec<(&str, String)> {
         let (names, board) = (&self.0.model.parsed.names, &self.0.model.board);
-        let [first, second] =
-            [0, 1].map(|player| position.counters[player ^ position.to_move.index()]);
-        let counters = names.counters.iter().enumerate();
-        let mut fields: Vec<_> = counters
-            .map(|(i, (name, _))| (&**name, format!("{}/{}", first[i], second[i])))
-            .collect();
+        let counts = |index: usize| {
+            let count = |seat| {
+                position.counters.as_flattened()[self.counter_byte(position, index, seat)]
+                    .to_string()
+            };
+            Vec::from_iter((0..names.players).map(count)).join("/")
+        };
+        let counters = names.counters.iter().enumerate().skip(names.has_pits.into());
+        let mut fields: Vec<_> =
+            counters.map(|(index, (name, _))| (&**name, counts(index))).collect();
         for ((name, _), plane) in names.marks.iter().zip(&position.planes[names.piece_planes()..]) {
             let cells: Vec<&str> = plane.cells().map(|cell| &*board.names[cell]).collect();
             fields.push((name, if cells.is_empty() { "-".into() } else { cells.join("+") }));
@@ -58,17 +76,33 @@ impl<B: Word> Rulebook<B> {
     }
 
     pub(super) fn text_of(&self, position: &Position<B>) -> String {
+        let names = &self.0.model.parsed.names;
         let cells = self.0.model.board.cells.cells().map(|cell| self.symbol(position, cell));
-        let text: String = cells.chain([' ', position.to_move.symbol()]).collect();
+        let mut text: String = cells.chain([' ', position.to_move.symbol()]).collect();
+        if names.has_pits {
+            text = self.seeds_text(position)
+                + if position.to_move == Player::FIRST { "" } else { " O" };
+        } else if names.has_seeds {
+            text += &format!(" {SEEDS}={}", self.seeds_text(position));
+        }
         self.fields(position)
             .iter()
             .fold(text, |text, (name, value)| format!("{text} {name}={value}"))
     }
 
     pub(super) fn read_position(&self, text: &str) -> Result<Position<B>> {
-        let (names, board) = (&self.0.model.parsed.names, &self.0.model.board);
         let (fields, words): (Vec<&str>, Vec<&str>) =
             text.split_whitespace().partition(|word| word.contains('='));
+        let has_pits = self.0.model.parsed.names.has_pits;
+        let mut position =
+            if has_pits { self.read_pits(&words)? } else { self.read_cells(&words)? };
+        self.read_fields(&fields, &mut position)?;
+        self.0.program.check_limits(&position, "this position")?;
+        Ok(self.0.program.judged(position))
+    }
+
+    fn read_cells(&self, words: &[&str]) -> Result<Position<B>> {
+        let (names, board) = (&self.0.model.parsed.names, &self.0.model.board);
         let marks: Vec<char> = words.concat().chars().filter(|&mark| mark != '/').collect();
         let count = board.cells.count();
         if marks.len() != count + 1 {
@@ -77,9 +111,12 @@ impl<B: Word> Rulebook<B> {
                 marks.len()
             )));
         }
-        let Some(to_move @ Player(0 | 1)) = Player::from_symbol(marks[count]) else {
+        let Some(to_move) =
+            Player::from_symbol(marks[count]).filter(|seat| seat.index() < names.players)
+        else {
+            let valid = ["X or O", "X, O or Y", "X, O, Y or Z"][names.players - 2];
             return Err(Error::invalid(format!(
-                "the side to move is `{}`, not X or O",
+                "the side to move is `{}`, not {valid}",
                 marks[count]
             )));
         };
@@ -106,12 +143,7 @@ impl<B: Word> Rulebook<B> {
                 "no move of this game takes a piece off, so a position has at least {least}"
             )));
         }
-        self.read_fields(&fields, &mut position)?;
-        if to_move == Player::SECOND {
-            position = Position { extra_turn: position.extra_turn, ..position.turned() };
-        }
-        self.0.program.check_limits(&position, "this position")?;
-        Ok(self.0.program.judged(position))
+        Ok((0..to_move.0).fold(position, |position, _| self.0.program.passed(&position)))
     }
 
     /// Each mark of a cell, with its planes as the first player sees them.
@@ -119,7 +151,7 @@ impl<B: Word> Rulebook<B> {
         let names = &self.0.model.parsed.names;
         let mut symbols = vec![('-', 0), ('.', 0)];
         if names.owned.is_empty() {
-            symbols.extend([('X', 1), ('O', 2)]);
+            symbols.extend(Player::SYMBOLS.into_iter().zip([1, 2, 5, 6]).take(names.players));
         }
         for (kind, piece) in names.owned.iter().enumerate() {
             symbols.extend([
@@ -137,7 +169,9 @@ impl<B: Word> Rulebook<B> {
         let (names, board) = (&self.0.model.parsed.names, &self.0.model.board);
         let fields: Vec<(&str, &str)> =
             fields.iter().filter_map(|field| field.split_once('=')).collect();
-        for (name, value) in self.fields(&self.start()) {
+        let seeds =
+            (names.has_seeds && !names.has_pits).then(|| (SEEDS, self.seeds_text(&self.start())));
+        for (name, value) in self.fields(&self.start()).into_iter().chain(seeds.clone()) {
             if fields.iter().filter(|field| field.0 == name).count() != 1 {
                 return Err(Error::invalid(format!(
                     "the position needs `{name}` once, as in {name}={value}"
@@ -147,13 +181,17 @@ impl<B: Word> Rulebook<B> {
         for (name, value) in fields {
             let wrong = |wanted: &str| Error::invalid(format!("`{name}={value}` is not {wanted}"));
             match names.get(name) {
-                Some(Declared::Counter(index)) => {
-                    let counts = value
-                        .split_once('/')
-                        .and_then(|(a, b)| Some((a.parse().ok()?, b.parse().ok()?)));
-                    let counts =
-                        counts.ok_or_else(|| wrong("two counts up to 255, such as 3/2"))?;
-                    (position.counters[0][index], position.counters[1][index]) = counts;
+                _ if name == SEEDS && seeds.is_some() => self.read_seeds(value, position)?,
+                Some(Declared::Counter(index)) if !(names.has_pits && index == STORE.1) => {
+                    let counts: Option<Vec<u8>> =
+                        value.split('/').map(|count| count.parse().ok()).collect();
+                    let counts = counts.filter(|counts| counts.len() == names.players);
+                    let counts = counts
+                        .ok_or_else(|| wrong("a count up to 255 for each player, such as 3/2"))?;
+                    for (seat, count) in counts.into_iter().enumerate() {
+                        let byte = self.counter_byte(position, index, seat);
+                        position.counters.as_flattened_mut()[byte] = count;
+                    }
                 }
                 Some(Declared::Mark(index)) => {
                     let cells =

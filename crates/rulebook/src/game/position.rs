@@ -11,7 +11,7 @@ use crate::read::{MAX_COUNTERS, PLANES};
 pub struct Position<B> {
     /// Laid out as `read::names` draws.
     pub(crate) planes: [B; PLANES],
-    /// The mover's, then the other player's.
+    /// The mover's, then the other player's. More players have theirs by seat.
     pub(crate) counters: [[u8; MAX_COUNTERS]; 2],
     pub(crate) to_move: Player,
     /// Whether the player to move also made the last move.
@@ -31,24 +31,12 @@ impl<B: Word> Position<B> {
         Self { ending: ending.map_or(0, |index| index as u16 + 1), ..self }
     }
 
-    /// The start counts as the second player's doing.
-    #[inline(always)]
-    pub(crate) fn last_mover(&self) -> Player {
-        if self.extra_turn { self.to_move } else { self.to_move.opponent() }
-    }
-
-    /// The same pieces, with the other player to move.
+    /// The same pieces, with the other of two players to move.
     #[inline(always)]
     pub(crate) fn turned(mut self) -> Self {
         self.planes.swap(0, 1);
         self.counters.swap(0, 1);
         Self { to_move: self.to_move.opponent(), extra_turn: false, ..self }
-    }
-
-    /// What the endings are tested on.
-    #[inline(always)]
-    pub(crate) fn as_last_mover_sees(&self) -> Self {
-        if self.extra_turn { *self } else { self.turned() }
     }
 
     /// What the first `planes` planes say of a cell, a bit each.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::view::{Edge, Lane, Layout, MoveView, Place, Token, View};
+use plyscope_core::grid::column_name;
+use plyscope_core::view::{Edge, Hints, Lane, Layout, MoveView, Place, Token, View};
 use plyscope_core::{Game, Move, Player};
 
 use super::{Position, Rulebook};
@@ -26,6 +27,18 @@ impl<B: Word> Rulebook<B> {
         let mut layout = match board.tiling {
             Tiling::Squares => View::squares(board.grid, |_| None).layout,
             Tiling::Hexagons => View::hexagons(board.grid, |_| None).layout,
+            Tiling::Cubes => {
+                let sheet = board.sheet();
+                let label = |at: usize| match (at / (sheet.columns + 1), at % (sheet.columns + 1)) {
+                    (_, column) if column == sheet.columns => String::new(),
+                    (layer, column) => format!("{}·{}", column_name(column), column_name(layer)),
+                };
+                Layout::Squares {
+                    rows: (1..=sheet.rows).map(|row| row.to_string()).collect(),
+                    columns: (0..self.drawn_width()).map(label).collect(),
+                }
+            }
+            Tiling::Pits => Layout::Pits,
             Tiling::Graph => {
                 let pairs = board.adjacent.iter().flat_map(|way| way.0.iter().copied());
                 let mut edges: Vec<_> = pairs.filter(|(from, to)| from < to).collect();
@@ -41,32 +54,107 @@ impl<B: Word> Rulebook<B> {
         {
             *columns = (1..=columns.len()).map(|column| column.to_string()).collect();
         }
-        let place = |(cell, name): (usize, &String)| {
-            let (owner, piece) = self.piece(position, cell);
-            let mut place = Place::new(name.clone(), owner);
-            let kinds = if owner.is_some() { &names.owned } else { &names.neutral };
-            place.token = match (owner, piece) {
-                _ if !board.cells.has(cell) => Token::Missing,
-                (None, Some(piece)) if piece.symbol == BLOCK => Token::Blocked,
-                (None, Some(_)) => Token::Neutral,
-                _ => Token::Stone,
-            };
-            let needs_label = kinds.len() > 1 && place.token != Token::Blocked;
-            place.label = piece.filter(|_| needs_label).map(|_| self.symbol(position, cell).into());
-            place
+        let mut gap = Place::default();
+        gap.token = Token::Missing;
+        let count = if board.tiling == Tiling::Cubes {
+            board.sheet().rows * self.drawn_width()
+        } else {
+            board.names.len()
         };
-        let mut view = View::new(layout, board.names.iter().enumerate().map(place).collect());
+        let mut view = View::new(layout, vec![gap; count]);
+        for cell in 0..board.names.len() {
+            view.places[self.drawn_at(position, cell)] = self.draw_cell(position, cell);
+        }
         for (name, value) in self.fields(position) {
-            view.notes.push(match value.split_once('/') {
-                Some((first, second)) => format!("{name}: X {first}, O {second}"),
-                None => format!("{name}: {}", value.replace('+', " ")),
+            let counts = value
+                .split('/')
+                .zip(Player::SYMBOLS)
+                .map(|(count, seat)| format!("{seat} {count}"));
+            view.notes.push(match value.contains('/') {
+                true => format!("{name}: {}", Vec::from_iter(counts).join(", ")),
+                false => format!("{name}: {}", value.replace('+', " ")),
             });
         }
-        view.winning_line = self.0.program.ending_cells(position).cells().collect();
+        let ending = self.0.program.ending_cells(position).cells();
+        // An ending is tested on the cells as the last player to move has them.
+        let seen = if position.extra_turn { *position } else { position.turned() };
+        view.winning_line = ending.map(|cell| self.drawn_at(&seen, cell)).collect();
+        view.hints = self.hints();
+        if names.players > 2 {
+            view.side_mut(Player(names.players as u8 - 1));
+        }
         view.summary.clone_from(&sheet.summary);
         view.moves_by = moves_by;
         self.draw_edges(&mut view);
         view
+    }
+
+    /// The columns of the layers of cubes side by side, with a gap between each two.
+    fn drawn_width(&self) -> usize {
+        let board = &self.0.model.board;
+        board.layers * (board.grid.columns + 1) - 1
+    }
+
+    /// The index of a cell among the places of a view.
+    pub(crate) fn drawn_at(&self, position: &Position<B>, cell: usize) -> usize {
+        let board = &self.0.model.board;
+        let (sheet, cells) = (board.sheet(), board.names.len());
+        match board.tiling {
+            Tiling::Pits => (cell + position.to_move.index() * cells / 2) % cells,
+            Tiling::Cubes => {
+                let (row, column) = sheet.locate(cell % sheet.cells());
+                row * self.drawn_width() + board.layer(cell) * (sheet.columns + 1) + column
+            }
+            _ => cell,
+        }
+    }
+
+    fn draw_cell(&self, position: &Position<B>, cell: usize) -> Place {
+        let model = &self.0.model;
+        let (board, names) = (&model.board, &model.parsed.names);
+        let (owner, piece) = self.piece(position, cell);
+        let mut place = Place::new(board.names[cell].clone(), owner);
+        let kinds = if owner.is_some() { &names.owned } else { &names.neutral };
+        let is_held = owner.is_some() || piece.is_some();
+        place.token = match (owner, piece) {
+            _ if !board.cells.has(cell) => Token::Missing,
+            _ if is_held && model.drawing.walls.has(cell) => Token::Wall(self.wall_lane(cell)),
+            (None, Some(piece)) if piece.symbol == BLOCK => Token::Blocked,
+            (None, Some(_)) => Token::Neutral,
+            _ => Token::Stone,
+        };
+        let needs_label = kinds.len() > 1 && matches!(place.token, Token::Stone | Token::Neutral);
+        place.label = piece.filter(|_| needs_label).map(|_| self.symbol(position, cell).into());
+        if names.has_pits {
+            let (side, pit) = board.grid.locate(cell);
+            place.name =
+                if pit + 1 == board.grid.columns { "store".into() } else { (pit + 1).to_string() };
+            place.owner = Some(Player(position.to_move.0 ^ side as u8));
+            place.label = Some(position.seeds(model, cell).to_string());
+        } else if names.has_seeds && position.seeds(model, cell) > 0 {
+            let symbol = String::from_iter(is_held.then(|| self.symbol(position, cell)));
+            place.label = Some(format!("{symbol}{}", position.seeds(model, cell)));
+        }
+        place
+    }
+
+    /// A wall runs between the cells that it parts.
+    fn wall_lane(&self, cell: usize) -> Lane {
+        let (board, walls) = (&self.0.model.board, self.0.model.drawing.walls);
+        let mut beside = [-1, 1].into_iter().filter_map(|right| board.grid.step(cell, 0, right));
+        if beside.any(|other| (board.cells & !walls).has(other)) { Lane::Column } else { Lane::Row }
+    }
+
+    fn hints(&self) -> Hints {
+        let drawing = &self.0.model.drawing;
+        let places =
+            |cells: Wide| cells.cells().map(|cell| self.drawn_at(&self.0.start, cell)).collect();
+        let mut hints = Hints::default();
+        hints.on_points = drawing.on_points;
+        hints.walls = drawing.walls.cells().map(|cell| (cell, self.wall_lane(cell))).collect();
+        hints.marked = places(drawing.marked);
+        hints.regions = drawing.regions.iter().copied().map(places).collect();
+        hints
     }
 
     /// Colours the edges of a grid, if each player must join another opposite pair of them.
@@ -83,7 +171,10 @@ impl<B: Word> Rulebook<B> {
             })
         };
         let (Some(first), Some(second)) = (joined(0), joined(1)) else { return };
-        if first.0 == second.0 || self.0.model.board.tiling == Tiling::Graph {
+        if first.0 == second.0
+            || self.players() > 2
+            || !matches!(self.0.model.board.tiling, Tiling::Squares | Tiling::Hexagons)
+        {
             return;
         }
         for (player, (edges, wins)) in (0..).map(Player).zip([first, second]) {
@@ -133,10 +224,13 @@ impl<B: Word> Rulebook<B> {
                 && filling != 0
                 && filling == next.contents(view.places[0], planes)
         };
-        view.is_unordered = view.places.len() > 1 && view.places.iter().all(fills);
+        view.is_unordered = view.places.len() > 1
+            && !self.0.model.parsed.names.has_pits
+            && view.places.iter().all(fills);
         if view.places.len() > 1 && !view.is_unordered {
             view.prompts = self.prompts(position, &next, &view.places);
         }
+        view.places.iter_mut().for_each(|place| *place = self.drawn_at(position, *place));
         view
     }
 
@@ -165,6 +259,6 @@ impl<B: Word> Rulebook<B> {
     pub(super) fn place_of(&self, position: &Position<B>, legal: Move) -> Option<usize> {
         let (picks, next) = (self.picks(position, legal), self.play(position, legal));
         let arrived = |&&cell: &&usize| self.piece(&next, cell).0 == Some(position.to_move);
-        picks.iter().rfind(arrived).or(picks.last()).copied()
+        picks.iter().rfind(arrived).or(picks.last()).map(|&cell| self.drawn_at(position, cell))
     }
 }

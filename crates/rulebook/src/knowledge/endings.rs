@@ -45,7 +45,7 @@ impl Endings {
     ) -> Self {
         let model = ground.model;
         let fixed = |score| model.terms.fixed_number(score).map(|score| sign * score);
-        let needed = model.sides.each_ref().map(|side| {
+        let needed = model.pair().map(|side| {
             let endings = side.endings.iter().zip(&model.parsed.ends);
             let needed = endings.map(|(ending, named)| Needed {
                 name: named.name.clone(),
@@ -55,7 +55,7 @@ impl Endings {
             });
             needed.collect()
         });
-        let no_move = model.sides.each_ref().map(|side| fixed(side.no_move));
+        let no_move = model.pair().map(|side| fixed(side.no_move));
         let mut endings = Self { needed, no_move, left_out: Vec::new() };
         endings.leave_out(|endings, side, at| endings.implied(ground, terms, side, at));
         if let Some((reading, plies)) = placed {

@@ -51,6 +51,9 @@ impl<B: Word> Rulebook<B> {
     /// The search with all that is proved of the rules. A game that [can recur](Self::can_recur) has
     /// none, and is for retrograde analysis.
     pub fn engine(&self, resources: &Resources) -> Result<Box<dyn Engine<Position<B>>>> {
+        if self.players() > 2 {
+            return Err(Error::invalid(format!("{} has more than two players", self.name())));
+        }
         if self.can_recur() {
             let name = self.name();
             return Err(Error::invalid(format!(

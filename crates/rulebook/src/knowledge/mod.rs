@@ -101,7 +101,7 @@ impl<B: Word> Rulebook<B> {
         limit: usize,
         random: &mut Random,
     ) -> Option<(Position<B>, usize)> {
-        let properties = self.properties();
+        let properties = (self.players() == 2).then(|| self.properties())?;
         let stacks = properties.stacks.as_ref().filter(|_| position.ending().is_none())?;
         let planes = [0, 1].map(|plane| position.planes[plane].word(0));
         let (planes, plies) = stacks.playout(planes, position.to_move, limit, random)?;

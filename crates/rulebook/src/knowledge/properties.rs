@@ -59,7 +59,7 @@ impl Properties {
     pub(super) fn find(model: &Model, start: &Stones, sign: Score) -> Self {
         let mut terms = model.terms.clone();
         let ground = &mut Ground::new(model);
-        let moves = (ground.moves(Player::FIRST))
+        let moves = (model.check_is_of_pieces().and_then(|()| ground.moves(Player::FIRST)))
             .and_then(|first| Ok([first, ground.moves(Player::SECOND)?]));
         let moves = || moves.as_ref().map_err(String::clone);
         let placement = moves().and_then(|moves| Placement::find(ground, moves));

@@ -3,7 +3,7 @@
 use plyscope_core::Player;
 use plyscope_core::bits::{Bits, Wide};
 
-use super::state::{EXTRA_TURN, State, counter_slot};
+use super::state::{EXTRA_TURN, State};
 use super::terms::{BOARD, Id, NONE, Op, Terms};
 use crate::board::{Board, Directions};
 use crate::fault::{Checked, Fault, refuse};
@@ -23,7 +23,7 @@ pub(super) enum Value {
     Number(Id),
     Directions(Directions),
     /// Both ends belong to it.
-    Range(i32, i32),
+    Range(Id, Id),
 }
 
 impl Value {
@@ -167,17 +167,6 @@ impl<'a> Evaluator<'a> {
         self.parsed.definitions.get(&key).filter(|_| !in_prelude).or_else(|| PRELUDE.get(&key))
     }
 
-    /// Whether `my`, `their`, `first` or `second` is the other player.
-    pub(super) fn is_theirs(&self, owner: &str) -> Checked<bool> {
-        Ok(match owner {
-            "my" | "mine" => self.stands_in,
-            "their" | "theirs" => !self.stands_in,
-            "first" => self.player != Player::FIRST,
-            "second" => self.player == Player::FIRST,
-            _ => refuse!("before a dot stands my, their, first or second, not `{owner}`"),
-        })
-    }
-
     fn named(
         &mut self,
         name: &str,
@@ -187,13 +176,13 @@ impl<'a> Evaluator<'a> {
     ) -> Checked<Value> {
         let names = &self.parsed.names;
         if let Some((owner, member)) = name.split_once('.') {
-            let theirs = self.is_theirs(owner)?;
+            self.holder(owner)?;
             return Ok(match names.get(member) {
                 Some(Declared::Counter(index)) => {
-                    Value::Number(state.slots[counter_slot(index, theirs)])
+                    Value::Number(state.slots[self.counter_of(index, owner)?])
                 }
                 Some(Declared::Owned(kind)) => {
-                    let own = state.pieces(&mut self.terms, theirs);
+                    let own = self.pieces_of(state, owner)?;
                     Value::Set(state.of_kind(&mut self.terms, own, kind))
                 }
                 _ => {
@@ -230,19 +219,25 @@ impl<'a> Evaluator<'a> {
             return self.value(&definition.body, state, &Vec::new());
         }
         Ok(match name {
-            "mine" | "theirs" | "first" | "second" => {
-                let theirs = self.is_theirs(name)?;
-                Value::Set(state.pieces(&mut self.terms, theirs))
-            }
+            _ if self.names_pieces(name) => Value::Set(self.pieces_of(state, name)?),
             "empty" => Value::Set(state.empty(&mut self.terms)),
             "board" => Value::Set(BOARD),
             "adjacent" => Value::Directions(self.board.adjacent.clone()),
-            "rows" => Value::Number(self.terms.number(self.board.grid.rows as i32)),
+            "rows" => Value::Number(self.terms.number(self.board.sheet().rows as i32)),
+            "layers" => Value::Number(self.terms.number(self.board.layers as i32)),
             "columns" => Value::Number(self.terms.number(self.board.grid.columns as i32)),
             "player" => Value::Number(
                 self.terms.number((self.player.index() as i32 ^ i32::from(self.stands_in)) + 1),
             ),
             "extra_turn" => Value::Truth(self.truth(Value::Number(state.slots[EXTRA_TURN]))?),
+            "my_pits" | "their_pits" if names.has_pits => {
+                Value::Set(self.terms.set(self.board.side_of_pits((name != "my_pits").into())))
+            }
+            "pits" if names.has_pits => {
+                Value::Set(self.terms.set(self.board.side_of_pits(0) | self.board.side_of_pits(1)))
+            }
+            "around" if names.has_pits => Value::Directions([self.board.around()].into()),
+            "across" if names.has_pits => Value::Directions([self.board.across()].into()),
             _ => return Err(self.unknown(name, 0, variables)),
         })
     }
@@ -319,7 +314,7 @@ impl<'a> Evaluator<'a> {
                 right.kind()
             ),
             ("+", Set(_), Set(_)) => refuse!("sets of cells are joined by `|`"),
-            ("..", left, right) => Range(self.fixed_number(left)?, self.fixed_number(right)?),
+            ("..", left, right) => Range(self.number(left)?, self.number(right)?),
             ("!=" | "<=" | ">=", left, right) => {
                 let opposite = match sign {
                     "!=" => "==",

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use plyscope_core::bits::{Bits, Wide};
 
 use super::expression::{Evaluator, Value, Variables};
+use super::seeds::Seeding;
 use super::state::State;
 use super::terms::{BOARD, Id, NONE, Op};
-use crate::board::Directions;
+use crate::board::{Direction, Directions};
 use crate::fault::{Checked, Fault, refuse};
-use crate::read::PRELUDE;
 use crate::read::syntax::Argument;
+use crate::read::{PRELUDE, Tiling};
 
 /// How each is written, for messages.
-const PRIMITIVES: [&str; 22] = [
+const PRIMITIVES: [&str; 28] = [
     "adjacent",
     "rows",
     "columns",
@@ -31,6 +32,12 @@ const PRIMITIVES: [&str; 22] = [
     "cell(ROW, COLUMN)",
     "cells(CONDITION)",
     "dir(DOWN, RIGHT)",
+    "dir(DOWN, RIGHT, LAYERS)",
+    "layers",
+    "layer(N)",
+    "ring(CELL, ...)",
+    "seeds(CELLS)",
+    "holding(N)",
     "union(SET, ...)",
     "common(SET, ...)",
     "at_least(N, SET, ...)",
@@ -60,6 +67,10 @@ impl<'a> Evaluator<'a> {
                 let mut inner = variables.clone();
                 inner.push(("row", Value::Number(self.terms.number(row))));
                 inner.push(("column", Value::Number(self.terms.number(column))));
+                if self.board.tiling == Tiling::Cubes {
+                    let layer = self.terms.number(self.board.layer(cell) as i32 + 1);
+                    inner.push(("layer", Value::Number(layer)));
+                }
                 let holds = self.value(condition, state, &inner)?;
                 match self.truth(holds)? {
                     BOARD => cells = cells | Wide::bit(cell),
@@ -83,10 +94,21 @@ impl<'a> Evaluator<'a> {
             }
         }
         if let Some(definition) = self.definition(name, values.len(), in_prelude) {
+            if name == "by_side" && definition.body.at.is_none() && values.len() != self.players() {
+                refuse!("`by_side` needs a value for each player, and `forward` is for two");
+            }
             let bound = definition.parameters.iter().map(String::as_str).zip(values).collect();
             return self.value(&definition.body, state, &bound);
         }
-        self.primitive(name, &values)?.ok_or_else(|| self.unknown(name, values.len(), variables))
+        match (name, &values[..]) {
+            ("seeds", [cells]) => Ok(Value::Number(self.count_seeds(state, cells.clone().set()?)?)),
+            ("holding", [least]) => {
+                let (seeds, least) = (self.seeds(state)?, self.number(least.clone())?);
+                Ok(Value::Set(self.terms.seeding(Seeding::Holding, seeds, NONE, least)))
+            }
+            _ => (self.primitive(name, &values)?)
+                .ok_or_else(|| self.unknown(name, values.len(), variables)),
+        }
     }
 
     /// Each direction, number or cell of a list that is fixed.
@@ -96,6 +118,8 @@ impl<'a> Evaluator<'a> {
                 ways.into_iter().map(|way| Value::Directions([way].into())).collect()
             }
             Value::Range(low, high) => {
+                let low = self.fixed_number(Value::Number(low))?;
+                let high = self.fixed_number(Value::Number(high))?;
                 self.spend((i64::from(high) - i64::from(low)).clamp(0, 1 << 30) as usize)?;
                 (low..=high).map(|number| Value::Number(self.terms.number(number))).collect()
             }
@@ -149,9 +173,27 @@ impl<'a> Evaluator<'a> {
     fn compound(&mut self, name: &str, values: &[Value]) -> Checked<Option<Value>> {
         let mut fixed = |value: &Value| self.fixed_number(value.clone());
         Ok(Some(match (name, values) {
-            ("dir", [down, right]) => {
+            ("dir", [down, right, deeper @ ..]) if deeper.len() < 2 => {
                 let (down, right) = (fixed(down)?, fixed(right)?);
-                Value::Directions(self.board.directions(down, right)?)
+                let deeper = deeper.first().map_or(Ok(0), fixed)?;
+                Value::Directions(self.board.directions(down, right, deeper)?)
+            }
+            ("layer", [layer]) => {
+                let layer = fixed(layer)?;
+                let cells = self.board.cells.cells();
+                let cells = cells.filter(|&cell| self.board.layer(cell) as i32 + 1 == layer);
+                Value::Set(self.terms.set(Wide::from_cells(cells)))
+            }
+            ("ring", _) => {
+                let mut cells = Vec::new();
+                for value in values {
+                    cells.extend(self.fixed_set(value.clone())?.cells());
+                }
+                if cells.len() < 2 || Wide::from_cells(cells.clone()).count() < cells.len() {
+                    refuse!("a ring names two cells or more, and each once");
+                }
+                let onward = cells.iter().copied().zip(cells.iter().copied().cycle().skip(1));
+                Value::Directions([Direction::new(onward)].into())
             }
             ("row", [row]) => fixed(row).and_then(|row| self.located(Some(row), None))?,
             ("column", [column]) => {

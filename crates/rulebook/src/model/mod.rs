@@ -2,33 +2,38 @@
 //!
 //! Both the programs that play and the knowledge that the solver uses are derived from this.
 
+pub(crate) mod drawing;
 mod expression;
 pub(crate) mod flow;
 mod functions;
 pub(crate) mod logic;
 mod progress;
 mod script;
+mod seats;
+pub(crate) mod seeds;
 pub(crate) mod state;
 pub(crate) mod substitution;
 pub(crate) mod symmetry;
 pub(crate) mod terms;
+mod turning;
 
 use std::sync::Arc;
 
 use plyscope_core::bits::Bits;
 use plyscope_core::{Player, Score};
 
+use self::drawing::Drawing;
 use self::expression::{Evaluator, Value};
 use self::flow::Flow;
 use self::progress::Passage;
 use self::script::Runner;
 use self::state::{SLOTS, State, counter_slot};
 use self::symmetry::Map;
-use self::terms::{Id, NONE, Op, ROOT, Term, Terms};
+use self::terms::{BOARD, Id, NONE, Op, ROOT, Term, Terms};
 use crate::board::Board;
-use crate::fault::{Checked, Fault};
-use crate::read::Parsed;
+use crate::fault::{Checked, Fault, refuse};
 use crate::read::syntax::Expression;
+use crate::read::{PLANES, Parsed, STORE};
 
 const MAX_SCORE: Score = 1_000_000;
 
@@ -40,6 +45,24 @@ pub(crate) struct Side {
     pub(crate) endings: Vec<Ending>,
     /// This player's score when it has no move.
     pub(crate) no_move: Id,
+    /// The same when it is to move in a position that has recurred.
+    pub(crate) repetition: Id,
+    /// A number that only its legal moves leave least, or [`NONE`].
+    pub(crate) least: Id,
+    /// Its lead so far, or [`NONE`].
+    pub(crate) running_score: Id,
+}
+
+impl Side {
+    /// Each term is kept once, so the same rules have the same terms.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let endings =
+            |side: &Self| Vec::from_iter(side.endings.iter().map(|end| [end.test, end.score]));
+        let numbers = |side: &Self| [side.no_move, side.repetition, side.least];
+        self.moves == other.moves
+            && endings(self) == endings(other)
+            && numbers(self) == numbers(other)
+    }
 }
 
 #[derive(Debug)]
@@ -59,7 +82,11 @@ pub(crate) struct Model {
     pub(crate) position: State,
     /// Fixed terms, as the first player sees them.
     pub(crate) start: [Id; SLOTS],
-    pub(crate) sides: [Side; 2],
+    /// One for each player.
+    pub(crate) sides: Vec<Side>,
+    /// Whether a move may bring in seeds, or take them from a store.
+    pub(crate) makes_seeds: bool,
+    pub(crate) drawing: Drawing,
     pub(crate) forced_pass: bool,
     pub(crate) max_score: Score,
     pub(crate) can_recur: bool,
@@ -76,28 +103,44 @@ impl Model {
         is_impartial: bool,
     ) -> Checked<Self> {
         let board = board(parsed, size, parameters)?;
+        let names = &parsed.names;
+        if names.has_seeds && board.names.len() > seeds::MAX_CELLS {
+            return Err(Fault::limit(format!(
+                "a board with seeds is past the limit of {} cells",
+                seeds::MAX_CELLS
+            )));
+        }
+        if is_impartial && (names.has_pits || names.players > 2) {
+            refuse!("`impartial` is for two players who have pieces");
+        }
         let mut runner = Runner::new(Evaluator::new(parsed, &board, parameters));
         let blank = before_setup(&mut runner.evaluator)?;
+        let drawing = Drawing::new(&mut runner.evaluator, &blank)?;
         let start = runner.set_up(&parsed.setup, blank)?;
         let position = State::unknown(&mut runner.evaluator.terms, &parsed.names, ROOT);
-        let sides = [
-            side(&mut runner, Player::FIRST, &position, is_impartial)?,
-            side(&mut runner, Player::SECOND, &position, is_impartial)?,
-        ];
-        let Runner { mut evaluator, mut passages, .. } = runner;
+        let player = |seat: usize| Player((seat % names.players) as u8);
+        let sides =
+            (0..names.players).map(|seat| side(&mut runner, player(seat), &position, is_impartial));
+        let sides = sides.collect::<Checked<Vec<_>>>()?;
+        let Runner { mut evaluator, mut passages, sowings, makes_seeds, .. } = runner;
         let forced_pass = parsed.sheet.forced_pass.unwrap_or_default();
         if forced_pass {
-            passages.extend([Player::FIRST, Player::SECOND].map(Passage::forced_pass));
+            let pass = |seat| Passage::forced_pass(player(seat), player(seat + 1));
+            passages.extend((0..names.players).map(pass));
         }
+        Passage::judge_sowings(&mut passages, &sowings, &board, &evaluator.terms, &sides);
         let finite = Passage::prove_finite(&passages, &mut evaluator, &position, &start);
         let mut terms = evaluator.terms;
-        let scores = sides
-            .iter()
-            .flat_map(|side| side.endings.iter().map(|end| end.score).chain([side.no_move]));
+        let scores = sides.iter().flat_map(|side| {
+            side.endings.iter().map(|end| end.score).chain([side.no_move, side.repetition])
+        });
         let max_score = scores
             .map(|score| terms.range(score))
             .fold(1, |most, (low, high)| most.max(high).max(-low));
-        let symmetries = symmetry::symmetries(&board, &mut terms, &sides);
+        let symmetries = match names.has_seeds {
+            true => Vec::new(),
+            false => symmetry::symmetries(&board, &mut terms, &sides),
+        };
         Ok(Self {
             parsed: parsed.clone(),
             board,
@@ -105,12 +148,30 @@ impl Model {
             position,
             start,
             sides,
+            makes_seeds,
+            drawing,
             forced_pass,
             max_score,
             can_recur: finite.is_none(),
             least_pieces: finite.unwrap_or(0),
             symmetries,
         })
+    }
+
+    /// The first two players' rules.
+    pub(crate) fn pair(&self) -> [&Side; 2] {
+        [&self.sides[0], &self.sides[1]]
+    }
+
+    /// Says what the rules have that no property of placing and moving pieces covers.
+    pub(crate) fn check_is_of_pieces(&self) -> Result<(), String> {
+        Err(match &self.parsed.names {
+            names if names.players > 2 => "there are more than two players",
+            names if names.has_seeds => "the cells hold seeds",
+            _ if self.parsed.least.is_some() => "`least` compares the moves with each other",
+            _ => return Ok(()),
+        }
+        .into())
     }
 
     /// Whether a term is the pieces of the player to move, or else of the other.
@@ -141,8 +202,8 @@ fn before_setup(evaluator: &mut Evaluator<'_>) -> Checked<State> {
     let names = &evaluator.parsed.names;
     let blank = State::blank(&mut evaluator.terms, names);
     let mut state = blank.clone();
-    for player in [Player::SECOND, Player::FIRST] {
-        evaluator.player = player;
+    for seat in (0..names.players).rev() {
+        evaluator.player = Player(seat as u8);
         for (index, (_, first)) in names.counters.iter().enumerate() {
             let value = evaluator.value(first, &blank, &Vec::new())?;
             let value = evaluator.fixed_number(value).map_err(|fault| fault.at(&first.at))?;
@@ -151,13 +212,26 @@ fn before_setup(evaluator: &mut Evaluator<'_>) -> Checked<State> {
                     Fault::limit(format!("a counter holds 0 to 255, not {value}")).at(&first.at)
                 );
             }
-            state.slots[counter_slot(index, player == Player::SECOND)] =
-                evaluator.terms.number(value);
+            state.slots[PLANES + names.counter_byte(index, seat)] = evaluator.terms.number(value);
         }
     }
     for (plane, (_, first)) in (names.piece_planes()..).zip(&names.marks) {
         let cells = evaluator.value(first, &blank, &Vec::new())?.set();
         state.slots[plane] = cells.map_err(|fault| fault.at(&first.at))?;
+    }
+    if names.has_pits {
+        let pits = evaluator.board.side_of_pits(0) | evaluator.board.side_of_pits(1);
+        let (pits, seeds) = (
+            evaluator.terms.set(pits),
+            evaluator.terms.number(evaluator.board.seeds_in_pits.into()),
+        );
+        evaluator.add_seeds(&mut state, pits, seeds)?;
+    } else if let Some(each) = &evaluator.parsed.seeds {
+        let seeds = evaluator.value(each, &blank, &Vec::new())?;
+        let seeds = evaluator.number(seeds).map_err(|fault| fault.at(&each.at))?;
+        if evaluator.add_seeds(&mut state, BOARD, seeds)? != BOARD {
+            return Err(Fault::limit("a board has 0 to 255 seeds in all").at(&each.at));
+        }
     }
     Ok(state)
 }
@@ -170,8 +244,8 @@ fn moves(runner: &mut Runner<'_>, position: &State) -> Checked<Flow> {
     Ok(Flow::first(ranks.chain([Ok(Flow::fork(free))]).collect::<Checked<_>>()?))
 }
 
-fn side(
-    runner: &mut Runner<'_>,
+fn side<'a>(
+    runner: &mut Runner<'a>,
     player: Player,
     position: &State,
     is_impartial: bool,
@@ -195,7 +269,18 @@ fn side(
         let test = evaluator.truth(condition).map_err(|fault| fault.at(&named.at))?;
         endings.push(Ending { test, cells, score: score(evaluator, &named.body.1, position)? });
     }
-    Ok(Side { moves, endings, no_move: score(evaluator, &parsed.no_move, position)? })
+    let no_move = score(evaluator, &parsed.no_move, position)?;
+    let repetition = score(evaluator, &parsed.repetition.1, position)?;
+    let mut optional = |number: &'a Option<Expression>| {
+        number.as_ref().map_or(Ok(NONE), |number| score(evaluator, number, position))
+    };
+    let (least, mut running_score) = (optional(&parsed.least)?, optional(&parsed.running_score)?);
+    if parsed.names.has_pits && running_score == NONE {
+        let [mine, theirs] =
+            [false, true].map(|theirs| position.slots[counter_slot(STORE.1, theirs)]);
+        running_score = evaluator.terms.binary(Op::Subtract, mine, theirs);
+    }
+    Ok(Side { moves, endings, no_move, repetition, least, running_score })
 }
 
 fn score<'a>(

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 
 use super::expression::{Evaluator, Value, Variables};
 use super::flow::{Flow, Leaf};
-use super::progress::{Passage, Progress, Vertex};
-use super::state::{EXTRA_TURN, SLOTS, State, counter_slot};
-use super::terms::{BOARD, Id, NONE, ROOT, Sort, Term};
+use super::progress::{Passage, Progress, Sowing, Vertex};
+use super::state::{EXTRA_TURN, SLOTS, State};
+use super::terms::{BOARD, Id, NONE, Op, ROOT, Sort, Term};
 use crate::fault::{Checked, Fault, refuse};
-use crate::read::Declared;
-use crate::read::syntax::{Action, Block, Expression, Statement, assigned};
+use crate::read::syntax::{Action, Block, Expression, LAST, Statement, assigned};
+use crate::read::{Declared, STORE};
 
 /// Limits on the branches of both players' moves together, and on the length of any one.
 pub(crate) const MAX_BRANCHES: usize = 4000;
@@ -33,13 +33,23 @@ pub(super) struct Runner<'a> {
     pub(super) evaluator: Evaluator<'a>,
     /// How each way through a move or a round bears on the measures of progress.
     pub(super) passages: Vec<Passage>,
+    pub(super) sowings: Vec<Sowing>,
+    /// Whether a move may bring in seeds, or take them from a store.
+    pub(super) makes_seeds: bool,
     is_setup: bool,
     rounds: usize,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(evaluator: Evaluator<'a>) -> Self {
-        Self { evaluator, passages: Vec::new(), is_setup: false, rounds: 0 }
+        Self {
+            evaluator,
+            passages: Vec::new(),
+            sowings: Vec::new(),
+            makes_seeds: false,
+            is_setup: false,
+            rounds: 0,
+        }
     }
 
     fn path(&self, state: State) -> Path<'a> {
@@ -54,7 +64,8 @@ impl<'a> Runner<'a> {
             Ok(Flow::Done(Leaf { slots: path.state.slots, again: false, rule: 0 }))
         };
         let flow = self.block(script, self.path(state), &done)?;
-        self.is_setup = false;
+        (self.is_setup, self.makes_seeds) = (false, false);
+        self.sowings.clear();
         match flow {
             Flow::Done(leaf) => Ok(leaf.slots),
             _ => refuse!("the set-up gives no position"),
@@ -69,7 +80,7 @@ impl<'a> Runner<'a> {
             let mover = runner.evaluator.player;
             runner.arrive(
                 &path,
-                Vertex::Turn(if path.again { mover } else { mover.opponent() }),
+                Vertex::Turn(if path.again { mover } else { runner.evaluator.next_player() }),
                 &[],
             )?;
             Ok(Flow::Done(Leaf { slots: path.state.slots, again: path.again, rule }))
@@ -144,7 +155,7 @@ impl<'a> Runner<'a> {
             Action::Flip(cells) => {
                 let cells = set(cells)?;
                 path.progress.flip();
-                path.state.flip(&mut self.evaluator.terms, cells);
+                self.evaluator.flip(&mut path.state, cells)?;
             }
             Action::Move(from, to) => {
                 let (from, to) = (set(from)?, set(to)?);
@@ -162,6 +173,11 @@ impl<'a> Runner<'a> {
                 path.progress.push();
                 path.state.push(&mut self.evaluator.terms, cells, &way);
             }
+            Action::Gather(cells, to) => {
+                let (cells, to) = (set(cells)?, set(to)?);
+                path.progress.gather(&mut self.evaluator, &path.state, cells, to)?;
+                self.evaluator.gather_seeds(&mut path.state, cells, to)?;
+            }
             Action::Assign(name, value) if !name.contains('.') => {
                 let value = self.value(value, path)?;
                 self.bind(name, value, path)?;
@@ -172,17 +188,55 @@ impl<'a> Runner<'a> {
         Ok(true)
     }
 
+    /// Carries out an effect that is not always possible, and gives the truth that it is.
+    fn attempt(&mut self, action: &'a Action, path: &mut Path<'a>) -> Checked<Id> {
+        match action {
+            Action::Turn(cells, turns) => {
+                let (cells, turns) = (self.value(cells, path)?.set()?, self.value(turns, path)?);
+                let turns = self.evaluator.fixed_number(turns)?;
+                path.progress.flip();
+                self.evaluator.turn(&mut path.state, cells, turns)
+            }
+            Action::Add(cells, seeds) => {
+                let (cells, seeds) = (self.value(cells, path)?.set()?, self.value(seeds, path)?);
+                let seeds = self.evaluator.number(seeds)?;
+                self.makes_seeds |= self.evaluator.terms.range(seeds).1 > 0;
+                path.progress.add(&mut self.evaluator.terms, cells, seeds);
+                self.evaluator.add_seeds(&mut path.state, cells, seeds)
+            }
+            Action::Sow(arguments) => {
+                let [from, way, over] = &**arguments;
+                let (from, over) = (self.value(from, path)?.set()?, self.value(over, path)?.set()?);
+                let ways = self.value(way, path)?.directions()?;
+                self.evaluator.seeds(&path.state)?;
+                let (Some(way), 1, true) =
+                    (ways.first(), ways.len(), self.evaluator.terms.is_single(from))
+                else {
+                    refuse!("`sow` takes one cell and one direction; `pick` each first")
+                };
+                let routes = self.evaluator.routes(from, way, over)?;
+                let last = self.evaluator.sow(&mut path.state, from, &routes)?;
+                self.sowings.push(Sowing { player: self.evaluator.player, from, routes });
+                path.progress.sow();
+                self.bind(LAST, Value::Set(last), path)?;
+                Ok(self.evaluator.terms.any(last))
+            }
+            _ => unreachable!("`branch` passes on no other"),
+        }
+    }
+
     /// The planes that a piece is in, a bit each.
     fn contents(&self, piece: &str) -> Checked<usize> {
         let (owner, kind) = piece.split_once('.').unzip();
-        let side = |owner| self.evaluator.is_theirs(owner).map(|theirs| 1 << usize::from(theirs));
+        let side = |owner| self.evaluator.stone_of(owner);
         match (owner, self.evaluator.parsed.names.get(kind.unwrap_or(piece))) {
+            _ if self.evaluator.parsed.names.has_pits => refuse!("pits hold only seeds; use `add`"),
             (Some(owner), Some(Declared::Owned(kind))) => Ok(kind << 2 | side(owner)?),
             (None, Some(Declared::Neutral(kind))) => Ok(kind << 2 | 3),
             (None, Some(Declared::Owned(_))) => {
                 refuse!("say whose piece: my.{piece} or their.{piece}")
             }
-            _ if ["mine", "theirs", "first", "second"].contains(&piece) => side(piece),
+            _ if self.evaluator.names_pieces(piece) => side(piece),
             _ => refuse!(
                 "`{piece}` is no piece: put mine, theirs, first, second, my.KIND or a neutral kind"
             ),
@@ -244,10 +298,25 @@ impl<'a> Runner<'a> {
                 else {
                     refuse!("`{counter}` is not in [counters]")
                 };
-                path.state.slots[counter_slot(index, self.evaluator.is_theirs(owner)?)] = value;
-                match self.evaluator.terms.fits_counter(value) {
+                path.state.slots[self.evaluator.counter_of(index, owner)?] = value;
+                let mut fits = self.evaluator.terms.fits_counter(value);
+                if self.evaluator.parsed.names.has_pits && index == STORE.1 {
+                    let nothing = self.evaluator.terms.number(0);
+                    let has_room = self.evaluator.has_room(&path.state, nothing);
+                    fits = self.evaluator.terms.and(fits, has_room);
+                    self.makes_seeds = true;
+                }
+                match fits {
                     NONE if self.is_setup => refuse!("a counter holds 0 to {}", u8::MAX),
                     fits => self.given(fits, path, rest),
+                }
+            }
+            Action::Turn(..) | Action::Add(..) | Action::Sow(_) => {
+                match self.attempt(action, &mut path)? {
+                    NONE if self.is_setup => {
+                        refuse!("the set-up cannot do this; there are 0 to 255 seeds in all")
+                    }
+                    can => self.given(can, path, rest),
                 }
             }
             _ if self.is_setup => refuse!("a set-up makes no choice and takes no turn"),
@@ -280,6 +349,25 @@ impl<'a> Runner<'a> {
                 path.progress.learn(&self.evaluator.terms, pick);
                 self.bind(name, Value::Set(pick), &mut path)?;
                 Ok(Flow::pick(pick, rest(self, path)?))
+            }
+            Value::Range(low, high) => {
+                let terms = &mut self.evaluator.terms;
+                let widest = Value::Range(
+                    terms.number(terms.range(low).0),
+                    terms.number(terms.range(high).1),
+                );
+                let mut branches = Vec::new();
+                for member in self.evaluator.members(widest)? {
+                    let (number, mut path) = (self.evaluator.number(member.clone())?, path.clone());
+                    let terms = &mut self.evaluator.terms;
+                    let outside =
+                        [(number, low), (high, number)].map(|(a, b)| terms.binary(Op::Less, a, b));
+                    let outside = terms.or(outside[0], outside[1]);
+                    let inside = terms.not(outside);
+                    self.bind(name, member, &mut path)?;
+                    branches.push(self.given(inside, path, rest)?);
+                }
+                Ok(Flow::fork(branches))
             }
             list => {
                 let mut branches = Vec::new();

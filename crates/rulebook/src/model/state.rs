@@ -1,16 +1,20 @@
 //! A position as terms, and what each effect does to it.
 //!
 //! ```text
-//!  slot  0..5     5..9          9..13            13
-//!        planes   my counters   their counters   1 in an extra turn
+//!  slot  0..5     5..9          9..13            13                   14
+//!        planes   my counters   their counters   1 in an extra turn   the seeds
 //! ```
+//!
+//! More than two players have two counters each, in the order of their seats.
 
+use super::seeds::MAX_CELLS;
 use super::terms::{BOARD, Id, NONE, Op, Sort, Term, Terms};
 use crate::board::Directions;
 use crate::read::{MAX_COUNTERS, Names, PLANES};
 
 pub(crate) const EXTRA_TURN: usize = PLANES + 2 * MAX_COUNTERS;
-pub(crate) const SLOTS: usize = EXTRA_TURN + 1;
+pub(crate) const SEEDS: usize = EXTRA_TURN + 1;
+pub(crate) const SLOTS: usize = SEEDS + 1;
 
 pub(crate) fn counter_slot(index: usize, theirs: bool) -> usize {
     PLANES + usize::from(theirs) * MAX_COUNTERS + index
@@ -30,8 +34,12 @@ impl State {
     pub(super) fn blank(terms: &mut Terms, names: &Names) -> Self {
         let mut slots = [NONE; SLOTS];
         for index in 0..names.counters.len() {
-            slots[counter_slot(index, false)] = terms.number(0);
-            slots[counter_slot(index, true)] = terms.number(0);
+            for holder in 0..names.players {
+                slots[PLANES + names.counter_byte(index, holder)] = terms.number(0);
+            }
+        }
+        if names.has_seeds {
+            slots[SEEDS] = terms.intern(Term::Seeds([0; MAX_CELLS].into()));
         }
         slots[EXTRA_TURN] = terms.number(0);
         Self { slots, occupied: NONE, piece_planes: names.piece_planes() }
@@ -43,10 +51,12 @@ impl State {
         for index in 0..SLOTS {
             let [a, b, ..] = state.slots;
             let sort = match index {
+                0 | 1 if names.has_pits => continue,
                 1 if names.neutral.is_empty() => Sort::Within(terms.not(a)),
                 _ if (2..state.piece_planes).contains(&index) => Sort::Within(terms.or(a, b)),
                 _ if index < names.planes() => Sort::Within(BOARD),
                 _ if state.slots[index] == NONE => continue,
+                SEEDS => Sort::Seeds,
                 _ => Sort::Counter,
             };
             state.slots[index] = terms.intern(Term::Input { scope, index, sort });

@@ -21,11 +21,11 @@ const MAX_SEARCH: usize = 20_000;
 pub(crate) type Map = Vec<usize>;
 
 /// The symmetries of the rules but for the identity. With it they form a group.
-pub(super) fn symmetries(board: &Board, terms: &mut Terms, sides: &[Side; 2]) -> Vec<Map> {
+pub(super) fn symmetries(board: &Board, terms: &mut Terms, sides: &[Side]) -> Vec<Map> {
     let identity: Map = (0..board.names.len()).collect();
     let mut image = |map: &Map| {
         let mut image = Image { terms, map, known: FxHashMap::default() };
-        sides.each_ref().map(|side| image.side(side))
+        Vec::from_iter(sides.iter().map(|side| image.side(side)))
     };
     let own = image(&identity);
     let found: Vec<Map> = candidates(board).into_iter().filter(|map| image(map) == own).collect();
@@ -44,21 +44,17 @@ pub(super) fn symmetries(board: &Board, terms: &mut Terms, sides: &[Side; 2]) ->
 /// The maps of the board onto itself that keep neighbours together, but for the identity.
 pub(crate) fn candidates(board: &Board) -> Vec<Map> {
     let mut maps = match (board.tiling, &board.points) {
+        (Tiling::Cubes, _) => board.motions_of_cubes(),
         (Tiling::Graph, _) | (_, None) => automorphisms(board).unwrap_or_default(),
         (tiling, Some(points)) => {
-            type Turn = fn((i32, i32)) -> (i32, i32);
-            let (turn, turns): (Turn, _) = match tiling {
-                Tiling::Squares => (|(row, column)| (column, -row), 4),
-                _ => (|(row, column)| (row + column, -row), 6),
-            };
+            let turns = if tiling == Tiling::Squares { 4 } else { 6 };
             let motion = |index: usize| {
                 let mirrored =
                     points.iter().map(
                         |&(row, column)| if index < turns { (row, column) } else { (column, row) },
                     );
-                let turned: Vec<_> = mirrored
-                    .map(|point| (0..index % turns).fold(point, |point, _| turn(point)))
-                    .collect();
+                let turned: Vec<_> =
+                    mirrored.map(|point| board.turned(point, index as i32)).collect();
                 fitted(board, points, &turned)
             };
             (0..2 * turns).filter_map(motion).collect()
@@ -129,10 +125,11 @@ struct Image<'a> {
 }
 
 impl Image<'_> {
-    fn side(&mut self, side: &Side) -> (Flow, Vec<[Id; 2]>, Id) {
+    fn side(&mut self, side: &Side) -> (Flow, Vec<[Id; 2]>, [Id; 4]) {
         let ending = |ending: &Ending| [ending.test, ending.score].map(|id| self.term(id));
         let endings = side.endings.iter().map(ending).collect();
-        (self.flow(&side.moves), endings, self.term(side.no_move))
+        let numbers = [side.no_move, side.least, side.repetition, side.running_score];
+        (self.flow(&side.moves), endings, numbers.map(|id| self.term(id)))
     }
 
     /// The flow's image, without what only orders or names the moves.
@@ -180,7 +177,7 @@ impl Image<'_> {
                 Term::Input { scope: self.term(scope), index, sort }
             }
             Term::Apply(op, operands) => Term::Apply(self.op(op), operands.map(|id| self.term(id))),
-            same @ (Term::Number(_) | Term::Root) => same,
+            same @ (Term::Number(_) | Term::Seeds(_) | Term::Root) => same,
         };
         let image = match term {
             Term::Apply(op, operands) => self.terms.apply(op, operands),

@@ -12,6 +12,7 @@ use plyscope_core::bits::{Bits, Wide};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::{Formula, Logic};
+use super::seeds::Seeding;
 use crate::board::Directions;
 use crate::program::fold;
 
@@ -27,6 +28,8 @@ pub(crate) const ROOT: Id = Id(2);
 pub(crate) enum Term {
     Set(Wide),
     Number(i32),
+    /// A count for each cell.
+    Seeds(Arc<[u8]>),
     Root,
     /// A chosen cell, which is also the scope of all that depends on it.
     Pick {
@@ -57,6 +60,7 @@ pub(crate) enum Sort {
     /// A number from 0 to 255.
     Counter,
     Number,
+    Seeds,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -88,6 +92,7 @@ pub(crate) enum Op {
     Remainder,
     /// One of two numbers, by a truth.
     Choose,
+    Seeds(Seeding),
 }
 
 #[derive(Clone, Debug)]
@@ -245,7 +250,13 @@ impl Terms {
         if let Some(&known) = self.ids.get(&Term::Apply(op.clone(), operands)) {
             return known;
         }
-        if operands.iter().all(|&id| matches!(self.term(id), Term::Set(_) | Term::Number(_))) {
+        let is_fixed = |id: Id| matches!(self.term(id), Term::Set(_) | Term::Number(_));
+        if let (Op::Seeds(op), Term::Seeds(seeds)) = (&op, self.term(a))
+            && let Some(cells) = self.fixed_set(b).filter(|_| is_fixed(c))
+        {
+            return self.intern(op.fold(seeds, self.board, cells, self.range(c).0));
+        }
+        if operands.into_iter().all(is_fixed) {
             let sets = operands.map(|id| self.fixed_set(id).unwrap_or_default());
             let (set, number) = fold(&op, self.board, sets, operands.map(|id| self.range(id).0));
             let is_number = self.range_of(&op, operands).is_some();
@@ -263,6 +274,8 @@ impl Terms {
                 }
             }
             Op::Steps(_) | Op::Ray(_) | Op::Flood(_) if a == NONE => return NONE,
+            Op::Seeds(Seeding::Add | Seeding::Clear) if b == NONE => return a,
+            Op::Seeds(Seeding::Count) if b == NONE => return self.number(0),
             Op::Choose if a == BOARD || b == c => return b,
             Op::Choose if a == NONE => return c,
             Op::Less if a_range.1 < b_range.0 => return BOARD,
@@ -300,7 +313,7 @@ impl Terms {
     fn add(&mut self, term: Term, formula: Formula) -> Id {
         let id = Id(self.facts.len() as u32);
         let (scope, height, range) = match &term {
-            Term::Set(_) | Term::Root => (ROOT, 0, None),
+            Term::Set(_) | Term::Seeds(_) | Term::Root => (ROOT, 0, None),
             Term::Number(number) => (ROOT, 0, Some((*number, *number))),
             Term::Pick { among, .. } => (id, self.facts(*among).height + 1, None),
             Term::Round { .. } => (id, 0, None),
@@ -353,6 +366,7 @@ impl Terms {
         match term {
             Term::Set(cells) => cells.count() <= 1,
             Term::Pick { .. } | Term::Input { sort: Sort::Cell, .. } => true,
+            Term::Apply(Op::Seeds(Seeding::Landing(_)), _) => true,
             Term::Apply(Op::And, [a, b, _]) => self.is_single(*a) || self.is_single(*b),
             Term::Apply(Op::Without, [a, ..]) => self.is_single(*a),
             Term::Apply(Op::Step(ways) | Op::Steps(ways), [a, ..]) => {
@@ -367,6 +381,7 @@ impl Terms {
         let reach = |(low, high): (i32, i32)| low.saturating_abs().max(high.saturating_abs());
         Some(match op {
             Op::Count | Op::Groups(_) | Op::Largest(_) => (0, self.board.count() as i32),
+            Op::Seeds(Seeding::Count) => (0, u8::MAX.into()),
             Op::Add => (a.0.saturating_add(b.0), a.1.saturating_add(b.1)),
             Op::Subtract => (a.0.saturating_sub(b.1), a.1.saturating_sub(b.0)),
             Op::Multiply => {

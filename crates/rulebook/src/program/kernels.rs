@@ -97,5 +97,6 @@ pub(crate) fn fold(op: &Op, board: Wide, sets: [Wide; 3], [a, b, c]: [i32; 3]) -
         Op::Divide => number(a.checked_div_euclid(b).unwrap_or(0)),
         Op::Remainder => number(a.checked_rem_euclid(b).unwrap_or(0)),
         Op::Choose => number(if first.any() { b } else { c }),
+        Op::Seeds(_) => unreachable!("seeds are neither a set nor a number"),
     }
 }

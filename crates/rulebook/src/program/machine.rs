@@ -72,7 +72,15 @@ impl<B: Word> Program<B> {
     /// Whether a player who has no other move must pass.
     #[inline(always)]
     fn must_pass(&self, position: &Position<B>) -> bool {
-        self.forced_pass && self.count(&position.turned(), Mode::Any) > 0
+        self.forced_pass && self.another_can_move(position)
+    }
+
+    fn another_can_move(&self, position: &Position<B>) -> bool {
+        let mut seen = *position;
+        (1..self.players()).any(|_| {
+            seen = self.passed(&seen);
+            self.count(&seen, Mode::Any) > 0
+        })
     }
 
     /// The number of legal moves, or for [`Mode::Any`] at most 1.
@@ -89,7 +97,10 @@ impl<B: Word> Program<B> {
 
     #[inline]
     pub(crate) fn count_moves(&self, position: &Position<B>) -> usize {
-        self.count_legal(position, Mode::Count)
+        match self.least {
+            None => self.count_legal(position, Mode::Count),
+            Some(_) => self.run(|machine| machine.generate(position).count()),
+        }
     }
 
     #[inline]
@@ -106,27 +117,9 @@ impl<B: Word> Program<B> {
         position.ended(self.ending(&position))
     }
 
-    /// The score for the player to move, in normal play, of a position without moves.
-    #[inline]
-    pub(crate) fn final_score(&self, position: &Position<B>) -> Score {
-        let Some(index) = position.ending() else {
-            return self.results[position.to_move.index()].no_move.number(self, position);
-        };
-        let formula = &self.results[position.last_mover().index()].scores[index];
-        let score = formula.number(self, &position.as_last_mover_sees());
-        if position.extra_turn { score } else { -score }
-    }
-
     #[inline]
     pub(crate) fn score(&self, position: &Position<B>) -> Option<Score> {
         (self.count_legal(position, Mode::Any) == 0).then(|| self.final_score(position))
-    }
-
-    /// The cells that ended the game, such as a line.
-    pub(crate) fn ending_cells(&self, position: &Position<B>) -> B {
-        let shown = &self.results[position.last_mover().index()].shown;
-        let cells = |index: usize| self.evaluate(&shown[index], &position.as_last_mover_sees());
-        position.ending().map_or(B::EMPTY, cells)
     }
 
     /// The cells that each numbered move picks, in the order of the moves.
@@ -169,7 +162,9 @@ impl<B: Word> Machine<'_, B> {
         }
         let count = program.list(position, Mode::List, &mut frame.lists);
         if count == 0 && program.must_pass(position) {
-            frame.lists.set_only(PASS);
+            frame.lists.set_moves([PASS].into_iter());
+        } else if let Some(least) = program.least.as_ref().filter(|_| count > 1) {
+            self.keep_least(least, position);
         }
     }
 

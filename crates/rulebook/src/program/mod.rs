@@ -15,6 +15,7 @@
 mod batches;
 mod code;
 pub(crate) mod kernels;
+mod least;
 mod lower;
 mod machine;
 mod offsets;
@@ -22,6 +23,7 @@ mod plan;
 mod playout;
 mod rewrite;
 mod routines;
+mod scoring;
 mod select;
 mod shortcuts;
 mod word;
@@ -35,11 +37,13 @@ use plyscope_core::{Move, Score};
 pub(crate) use self::code::COMPILE_AT_ONCE;
 use self::code::Routine;
 pub(crate) use self::kernels::fold;
+use self::least::Least;
 use self::lower::Shape;
 pub use self::machine::Frames;
 pub(crate) use self::machine::Machine;
 use self::plan::Plans;
 use self::routines::Routines;
+use self::scoring::Results;
 use self::shortcuts::Shortcuts;
 pub use self::word::Word;
 use crate::game::Position;
@@ -64,7 +68,8 @@ pub(crate) struct Program<B> {
     /// For each of the plans' sides.
     routines: Vec<Routines>,
     /// For each player.
-    results: [Results; 2],
+    results: Vec<Results>,
+    least: Option<Least>,
     forced_pass: bool,
     has_numbered_moves: bool,
     shortcuts: Shortcuts,
@@ -94,15 +99,6 @@ impl Layout {
     }
 }
 
-/// What one player gets when the game is over.
-#[derive(Debug)]
-struct Results {
-    /// For each ending.
-    scores: Vec<Formula>,
-    shown: Vec<Formula>,
-    no_move: Formula,
-}
-
 /// One of the model's terms.
 #[derive(Debug)]
 struct Formula {
@@ -125,16 +121,13 @@ impl Formula {
 impl<B: Word> Program<B> {
     pub(crate) fn compile(name: &str, model: &Model) -> Self {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
-        let mut plans = Plans::new(model, Shape::of::<B>());
+        let mut plans = Plans::new(model, Shape::of::<B>(model));
         Self {
             name: name.into(),
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
             routines: plans.sides.iter().map(|_| Routines::default()).collect(),
-            results: model.sides.each_ref().map(|side| Results {
-                scores: side.endings.iter().map(|ending| Formula::new(ending.score)).collect(),
-                shown: side.endings.iter().map(|ending| Formula::new(ending.cells)).collect(),
-                no_move: Formula::new(side.no_move),
-            }),
+            results: model.sides.iter().map(Results::new).collect(),
+            least: Least::new(model, &mut plans),
             forced_pass: model.forced_pass,
             has_numbered_moves: plans.has_numbered_moves(),
             shortcuts: Shortcuts::find(model, &mut plans),

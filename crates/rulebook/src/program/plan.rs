@@ -26,7 +26,7 @@ pub(super) struct Plans {
     pub(super) inputs: [Id; SLOTS],
     pub(super) shape: Shape,
     pub(super) layout: Layout,
-    /// Just one, if the rules are the same for both players.
+    /// Just one, if the rules are the same for all players.
     pub(super) sides: Vec<Side>,
     branches: Vec<Branch>,
 }
@@ -109,10 +109,12 @@ impl Plans {
             branches: Vec::new(),
             numbers: FxHashMap::default(),
         };
-        let [first, second] = &model.sides;
+        let first = &model.sides[0];
         let tests = |side: &model::Side| Vec::from_iter(side.endings.iter().map(|end| end.test));
-        let are_alike = first.moves == second.moves && tests(first) == tests(second);
-        let distinct = &model.sides[..if are_alike { 1 } else { 2 }];
+        let are_alike = model.sides[1..].iter().all(|other| {
+            (&first.moves, tests(first), first.least) == (&other.moves, tests(other), other.least)
+        });
+        let distinct = &model.sides[..if are_alike { 1 } else { model.sides.len() }];
         let sides = distinct.iter().map(|side| planner.side(side)).collect();
         let Planner { terms, branches, .. } = planner;
         Self { terms, inputs: model.position.slots, shape, layout, sides, branches }

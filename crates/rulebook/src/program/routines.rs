@@ -49,13 +49,16 @@ impl<B: Word> Lists<B> {
         position: &Position<B>,
         legal: Move,
     ) -> Position<B> {
-        if legal == PASS { position.turned() } else { self.children[program.number(legal)] }
+        if legal == PASS { program.passed(position) } else { self.children[program.number(legal)] }
     }
 
-    /// Lists just this move.
-    pub(super) fn set_only(&mut self, legal: Move) {
-        self.batches[0] = Batch { cells: B::bit(0), base: legal.0, stride: 0, end: 1 };
-        self.length = 1;
+    /// Lists just these moves.
+    pub(super) fn set_moves(&mut self, moves: impl ExactSizeIterator<Item = Move>) {
+        self.length = moves.len();
+        self.batches.resize(self.batches.len().max(self.length), Batch::default());
+        for ((batch, legal), end) in self.batches.iter_mut().zip(moves).zip(1..) {
+            *batch = Batch { cells: B::bit(0), base: legal.0, stride: 0, end };
+        }
     }
 
     fn grow(&mut self, context: &Context) {
@@ -222,11 +225,11 @@ impl<B: Word> Program<B> {
     /// The first ending that holds.
     #[inline(always)]
     pub(super) fn ending(&self, position: &Position<B>) -> Option<usize> {
-        let (side, routines) = self.side(position.last_mover());
+        let (side, routines) = self.side(self.last_mover(position));
         if side.tests.is_empty() {
             return None;
         }
-        let seen = position.as_last_mover_sees();
+        let seen = self.as_last_mover_sees(position);
         let build = || lower::judge(&self.plans, side);
         // SAFETY: the code only reads the position.
         (unsafe { routines.judge.call([address(&seen), 0, 0, 0], build) } as usize).checked_sub(1)

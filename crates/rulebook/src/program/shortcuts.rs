@@ -73,6 +73,7 @@ fn untested_plies(model: &Model, plans: &mut Plans) -> usize {
     // Moves that are played past the end must be direct, take turns and meet no limit.
     let leaves = Vec::from_iter(model.sides.iter().flat_map(|side| side.moves.leaves()));
     if model.forced_pass
+        || model.check_is_of_pieces().is_err()
         || leaves.iter().any(|leaf| leaf.again)
         || plans.has_numbered_moves()
         || plans.sides.iter().any(|side| side.may_pass_limit)

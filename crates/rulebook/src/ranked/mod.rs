@@ -6,7 +6,6 @@ use plyscope_core::Score;
 use plyscope_core::bits::Bits;
 use plyscope_core::loopy::{BitboardRules, Bitboards, Placement, Step};
 
-use crate::model::Side;
 use crate::model::flow::Flow;
 use crate::{Position, Rulebook, Word};
 
@@ -18,7 +17,7 @@ struct Ranked<B> {
 
 impl<B: Word> Rulebook<B> {
     pub(crate) fn ranked(&self) -> Option<Bitboards<Position<B>>> {
-        if const { B::CAPACITY > 64 } {
+        if const { B::CAPACITY > 64 } || self.0.model.parsed.names.has_seeds {
             return None;
         }
         let mut has_direct_moves = true;
@@ -50,14 +49,9 @@ impl<B: Word> BitboardRules for Ranked<B> {
         self.game.0.model.symmetries.clone()
     }
 
-    /// Each term is kept once, so the same rules have the same terms.
     fn sides_play_alike(&self) -> bool {
-        let endings =
-            |side: &Side| Vec::from_iter(side.endings.iter().map(|end| [end.test, end.score]));
-        let [first, second] = &self.game.0.model.sides;
-        first.moves == second.moves
-            && endings(first) == endings(second)
-            && first.no_move == second.no_move
+        let [first, second] = self.game.0.model.pair();
+        first.is_like(second)
     }
 
     fn expand(&self, at: &Placement, steps: &mut Vec<Step>) -> Option<Score> {

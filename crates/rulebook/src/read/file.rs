@@ -29,6 +29,7 @@ struct File {
     _format: i64,
     inherits: Text,
     summary: Option<String>,
+    players: Option<Spanned<Value>>,
     parameters: Table,
     board: BoardTable,
     pieces: Table,
@@ -38,6 +39,7 @@ struct File {
     moves: Table,
     turn: TurnTable,
     end: Table,
+    draw: DrawTable,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,6 +50,7 @@ struct BoardTable {
     size: Option<Spanned<Value>>,
     cells: Text,
     lines: List,
+    seeds: Option<Spanned<Value>>,
     setup: Text,
 }
 
@@ -57,6 +60,18 @@ struct TurnTable {
     compulsory: List,
     forced_pass: Option<bool>,
     notation: Option<Notation>,
+    least: Text,
+    score: Text,
+    repetitions: Option<Spanned<Value>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct DrawTable {
+    points: Option<bool>,
+    walls: Text,
+    marked: Text,
+    regions: List,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -64,6 +79,8 @@ struct TurnTable {
 pub(crate) enum Tiling {
     Squares,
     Hexagons,
+    Cubes,
+    Pits,
     Graph,
 }
 
@@ -111,12 +128,14 @@ impl Entry {
 pub(crate) struct Sheet {
     pub(crate) inherits: Option<Entry>,
     pub(crate) summary: String,
+    pub(crate) players: Option<Entry>,
     pub(crate) parameters: Vec<Entry>,
     pub(crate) tiling: Option<Tiling>,
     pub(crate) outline: Option<Outline>,
     pub(crate) size: Option<Entry>,
     pub(crate) cells: Option<Entry>,
     pub(crate) lines: Option<Vec<Entry>>,
+    pub(crate) seeds: Option<Entry>,
     pub(crate) setup: Option<Entry>,
     pub(crate) pieces: Vec<Entry>,
     pub(crate) counters: Vec<Entry>,
@@ -126,7 +145,14 @@ pub(crate) struct Sheet {
     pub(crate) compulsory: Option<Vec<Entry>>,
     pub(crate) forced_pass: Option<bool>,
     pub(crate) notation: Option<Notation>,
+    pub(crate) least: Option<Entry>,
+    pub(crate) running_score: Option<Entry>,
+    pub(crate) repetitions: Option<Entry>,
     pub(crate) end: Vec<Entry>,
+    pub(crate) on_points: Option<bool>,
+    pub(crate) walls: Option<Entry>,
+    pub(crate) marked: Option<Entry>,
+    pub(crate) regions: Option<Vec<Entry>>,
 }
 
 impl Sheet {
@@ -146,7 +172,10 @@ impl Sheet {
             }
         }
         let file: File = source.read()?;
-        let (board, turn) = (file.board, file.turn);
+        let (board, turn, draw) = (file.board, file.turn, file.draw);
+        let value = |table, key, value: Option<Spanned<Value>>| {
+            value.map(|value| source.value(table, key, value)).transpose()
+        };
         let one = |table, key, text: Text| text.map(|text| source.text(table, key, text));
         let list = |table, key, list: List| {
             list.map(|list| list.into_iter().map(|text| source.text(table, key, text)).collect())
@@ -157,7 +186,9 @@ impl Sheet {
             parameters: source.table("parameters", file.parameters)?,
             tiling: board.grid,
             outline: board.shape,
-            size: board.size.map(|size| source.value("board", "size", size)).transpose()?,
+            size: value("board", "size", board.size)?,
+            seeds: value("board", "seeds", board.seeds)?,
+            players: value("", "players", file.players)?,
             cells: one("board", "cells", board.cells),
             lines: list("board", "lines", board.lines),
             setup: one("board", "setup", board.setup),
@@ -169,7 +200,14 @@ impl Sheet {
             compulsory: list("turn", "compulsory", turn.compulsory),
             forced_pass: turn.forced_pass,
             notation: turn.notation,
+            least: one("turn", "least", turn.least),
+            running_score: one("turn", "score", turn.score),
+            repetitions: value("turn", "repetitions", turn.repetitions)?,
             end: source.table("end", file.end)?,
+            on_points: draw.points,
+            walls: one("draw", "walls", draw.walls),
+            marked: one("draw", "marked", draw.marked),
+            regions: list("draw", "regions", draw.regions),
         })
     }
 
@@ -206,6 +244,15 @@ impl Sheet {
             forced_pass: self.forced_pass.or(base.forced_pass),
             notation: self.notation.or(base.notation),
             end: merge(self.end, base.end),
+            players: self.players.or(base.players),
+            seeds: self.seeds.or(base.seeds),
+            least: self.least.or(base.least),
+            running_score: self.running_score.or(base.running_score),
+            repetitions: self.repetitions.or(base.repetitions),
+            on_points: self.on_points.or(base.on_points),
+            walls: self.walls.or(base.walls),
+            marked: self.marked.or(base.marked),
+            regions: self.regions.or(base.regions),
         }
     }
 }

@@ -6,6 +6,7 @@ mod names;
 mod parser;
 pub(crate) mod syntax;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::file::{Entry, Notation, Outline, Sheet, Tiling};
 pub(crate) use self::lexer::is_name;
-pub(crate) use self::names::{Declared, MAX_COUNTERS, Names, PLANES, Piece};
+pub(crate) use self::names::{Declared, MAX_COUNTERS, Names, PLANES, Piece, STORE};
 use self::syntax::{Block, Expression, Form, Verdict};
 use crate::BUILT_IN;
 use crate::fault::{At, Checked, Fault, refuse};
@@ -23,6 +24,8 @@ use crate::fault::{At, Checked, Fault, refuse};
 const MAX_ANCESTORS: usize = 16;
 /// The entry of `[end]` that scores a player who cannot move.
 const NO_MOVE: &str = "no-move";
+/// The one that scores the player to move in a position that has recurred, if it has no condition.
+const REPETITION: &str = "repetition";
 
 /// Definitions by their name and their number of parameters.
 pub(crate) type Definitions = FxHashMap<(String, usize), Definition>;
@@ -54,6 +57,8 @@ pub(crate) struct Parsed {
     pub(crate) names: Names,
     pub(crate) definitions: Definitions,
     pub(crate) cells: Option<Expression>,
+    /// The seeds that each cell begins with.
+    pub(crate) seeds: Option<Expression>,
     pub(crate) setup: Block,
     pub(crate) moves: Vec<Named<Block>>,
     /// Indices of `moves`, in the order that they must be played if they can be.
@@ -61,6 +66,14 @@ pub(crate) struct Parsed {
     /// Each ending's condition and score.
     pub(crate) ends: Vec<Named<(Expression, Expression)>>,
     pub(crate) no_move: Expression,
+    /// How often a position must stand to end the game, and the score then.
+    pub(crate) repetition: (usize, Expression),
+    /// What a legal move must leave as small as any other does.
+    pub(crate) least: Option<Expression>,
+    pub(crate) running_score: Option<Expression>,
+    pub(crate) walls: Option<Expression>,
+    pub(crate) marked: Option<Expression>,
+    pub(crate) regions: Vec<Expression>,
 }
 
 /// Reads a file's text and all that it inherits. `read` fetches an inherited file.
@@ -123,6 +136,8 @@ fn parse(sheet: Sheet, file: At) -> Checked<Parsed> {
     }
     let mut ends = Vec::new();
     let mut no_move = Expression { form: Form::Number(-1), at: None };
+    let times = whole_number(&sheet.repetitions, 2..=9)?.unwrap_or(3);
+    let mut repetition = (times, Expression { form: Form::Number(0), at: None });
     for entry in written(&sheet.end) {
         let (name, at) = (entry.key.clone(), entry.at(0));
         let Verdict { score, condition } = parser::verdict(entry)?;
@@ -133,21 +148,55 @@ fn parse(sheet: Sheet, file: At) -> Checked<Parsed> {
                 let message = "this takes no condition; write `score if CONDITION then 1 else -1`";
                 return Err(Fault::new(message).at(&at));
             }
+            (false, None) if name == REPETITION && names.players > 2 => {
+                return Err(
+                    Fault::new("a repetition among more than two players is a draw").at(&at)
+                );
+            }
+            (false, None) if name == REPETITION => repetition.1 = score,
             (false, None) => {
-                let message = format!("every ending but `{NO_MOVE}` needs `if CONDITION`");
+                let message =
+                    format!("every ending but `{NO_MOVE}` and `{REPETITION}` needs `if CONDITION`");
                 return Err(Fault::new(message).at(&at));
             }
         }
     }
     if sheet.tiling.is_none() {
-        refuse!("[board] needs grid = \"squares\", \"hexagons\" or \"graph\"");
+        refuse!("[board] needs grid = \"squares\", \"hexagons\", \"cubes\", \"pits\" or \"graph\"");
     }
     if moves.is_empty() {
         refuse!("[moves] needs a move, such as place = \"pick to in empty; put(mine, to)\"");
     }
-    let cells = written(sheet.cells.as_slice()).next().map(parser::expression).transpose()?;
-    let setup = sheet.setup.as_ref().map(parser::script).transpose()?.unwrap_or_default();
-    Ok(Parsed { file, sheet, names, definitions, cells, setup, moves, compulsory, ends, no_move })
+    let optional = |entry: &Option<Entry>| {
+        written(entry.as_slice()).next().map(parser::expression).transpose()
+    };
+    let regions = written(sheet.regions.as_deref().unwrap_or_default()).map(parser::expression);
+    Ok(Parsed {
+        cells: optional(&sheet.cells)?,
+        seeds: optional(&sheet.seeds)?,
+        setup: sheet.setup.as_ref().map(parser::script).transpose()?.unwrap_or_default(),
+        least: optional(&sheet.least)?,
+        running_score: optional(&sheet.running_score)?,
+        walls: optional(&sheet.walls)?,
+        marked: optional(&sheet.marked)?,
+        regions: regions.collect::<Checked<_>>()?,
+        file,
+        sheet,
+        names,
+        definitions,
+        moves,
+        compulsory,
+        ends,
+        no_move,
+        repetition,
+    })
+}
+
+fn whole_number(entry: &Option<Entry>, range: RangeInclusive<usize>) -> Checked<Option<usize>> {
+    let Some(entry) = entry else { return Ok(None) };
+    let message = format!("this is a number from {} to {}", range.start(), range.end());
+    let number = entry.text.trim().parse().ok().filter(|number| range.contains(number));
+    number.map(Some).ok_or_else(|| Fault::new(message).at(&entry.at(0)))
 }
 
 fn definitions(entries: &[Entry]) -> Checked<Definitions> {

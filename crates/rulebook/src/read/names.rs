@@ -9,16 +9,22 @@
 //!     1        1                                    a neutral piece
 //!     0        0      0                             nothing
 //! ```
+//!
+//! With more than two players, planes 0 and 1 hold the even and the odd seats whoever is to move,
+//! and the third and fourth players' stones are of kind 1. `model::seeds` says where seeds lie.
 
 use rustc_hash::FxHashMap;
 
 use super::parser::{self, KEYWORDS};
-use super::syntax::Expression;
-use super::{Definitions, Entry, Sheet, is_name, written};
+use super::syntax::{Expression, Form};
+use super::{Definitions, Entry, Sheet, Tiling, is_name, whole_number, written};
 use crate::fault::{Checked, Fault, refuse};
 
 pub(crate) const PLANES: usize = 5;
 pub(crate) const MAX_COUNTERS: usize = 4;
+const MAX_PLAYERS: usize = 4;
+/// The counter that a board of pits begins with, and its index.
+pub(crate) const STORE: (&str, usize) = ("store", 0);
 
 /// Words whose meaning a file cannot change.
 const RESERVED: [&str; 10] =
@@ -45,6 +51,9 @@ pub(crate) struct Piece {
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     declared: FxHashMap<String, Declared>,
+    pub(crate) players: usize,
+    pub(crate) has_seeds: bool,
+    pub(crate) has_pits: bool,
     /// Each with its default, and whether that was written `true` or `false`.
     pub(crate) parameters: Vec<(String, i32, bool)>,
     /// Empty if the players have plain stones.
@@ -75,7 +84,26 @@ impl Names {
             (&sheet.counters, Self::counter),
             (&sheet.marks, Self::mark),
         ];
-        let mut names = Self::default();
+        let has_pits = sheet.tiling == Some(Tiling::Pits);
+        let mut names = Self {
+            players: whole_number(&sheet.players, 2..=MAX_PLAYERS)?.unwrap_or(2),
+            has_seeds: has_pits || written(sheet.seeds.as_slice()).next().is_some(),
+            has_pits,
+            ..Self::default()
+        };
+        if has_pits {
+            let unfit =
+                [&sheet.pieces[..], &sheet.marks, sheet.seeds.as_slice(), sheet.cells.as_slice()];
+            if let Some(entry) = unfit.into_iter().flat_map(written).next() {
+                let message = "pits hold nothing but seeds, and `size` says how many of each";
+                return Err(Fault::new(message).at(&entry.at(0)));
+            }
+            if names.players > 2 {
+                refuse!("a board of pits has two sides; for more players, give `seeds` to a grid");
+            }
+            names.counters.push((STORE.0.into(), Expression { form: Form::Number(0), at: None }));
+            names.declared.insert(STORE.0.into(), Declared::Counter(STORE.1));
+        }
         for (entries, declare) in tables {
             for entry in written(entries) {
                 let added = names.add(entry, declare, definitions);
@@ -93,14 +121,21 @@ impl Names {
     ) -> Checked<()> {
         let name = &entry.key;
         self.check_unused(name)?;
+        if self.has_seeds && name == "seeds" {
+            refuse!("`seeds` are on the board; choose another name");
+        }
         if definitions.contains_key(&(name.clone(), 0)) {
             refuse!("`{name}` is in [define] too");
         }
         let declared = declare(self, entry)?;
         self.declared.insert(name.clone(), declared);
-        if self.planes() > PLANES {
+        if self.players > 2 && !self.owned.is_empty() {
+            refuse!("more than two players have plain stones, and neutral pieces");
+        }
+        if self.planes() + usize::from(self.has_seeds) > PLANES {
             return Err(Fault::limit(
-                "past the limit of 8 kinds of piece and no mark, 4 and one, 2 and two, or 1 and three",
+                "past the limit of 8 kinds of piece and no mark, 4 and one, 2 and two, or 1 and three. \
+                 Seeds count as a mark, and more than two players as 2 kinds",
             ));
         }
         Ok(())
@@ -152,8 +187,9 @@ impl Names {
     }
 
     fn counter(&mut self, entry: &Entry) -> Checked<Declared> {
-        if self.counters.len() == MAX_COUNTERS {
-            return Err(Fault::limit(format!("past the limit of {MAX_COUNTERS} counters")));
+        let most = self.most_counters();
+        if self.counters.len() == most {
+            return Err(Fault::limit(format!("past the limit of {most} counters")));
         }
         self.counters.push((entry.key.clone(), parser::expression(entry)?));
         Ok(Declared::Counter(self.counters.len() - 1))
@@ -172,9 +208,20 @@ impl Names {
         self.declared.keys().map(String::as_str).chain(RESERVED)
     }
 
+    /// How many counters each player has room for.
+    pub(crate) fn most_counters(&self) -> usize {
+        2 * MAX_COUNTERS / self.players.next_power_of_two()
+    }
+
+    /// The byte that holds a counter. Of two players `holder` 0 is the mover; of more, the first.
+    pub(crate) fn counter_byte(&self, index: usize, holder: usize) -> usize {
+        holder * self.most_counters() + index
+    }
+
     /// How many planes say what stands on a cell. The marks follow them.
     pub(crate) fn piece_planes(&self) -> usize {
-        2 + self.owned.len().max(self.neutral.len()).next_power_of_two().ilog2() as usize
+        let kinds = self.owned.len().max(self.neutral.len()).max(self.players.div_ceil(2));
+        2 + kinds.next_power_of_two().ilog2() as usize
     }
 
     pub(crate) fn planes(&self) -> usize {

@@ -22,6 +22,19 @@ const LEVELS: [&[&str]; 9] = [
 ];
 const COMPARISONS: usize = 2;
 
+/// The statements that are written as calls, with their arguments.
+const EFFECTS: [(&str, &str); 9] = [
+    ("put", "PIECE, CELLS"),
+    ("remove", "CELLS"),
+    ("flip", "CELLS"),
+    ("move", "FROM, TO"),
+    ("push", "CELLS, DIRECTION"),
+    ("turn", "CELLS, TIMES"),
+    ("sow", "FROM, DIRECTION, CELLS"),
+    ("add", "CELLS, SEEDS"),
+    ("gather", "CELLS, TO"),
+];
+
 pub(super) const KEYWORDS: [&str; 8] = ["and", "or", "not", "if", "then", "else", "for", "in"];
 
 pub(super) fn expression(entry: &Entry) -> Checked<Expression> {
@@ -251,10 +264,12 @@ impl<'a> Parser<'a> {
                 self.repeats -= 1;
                 Action::Repeat { body, freely }
             }
-            "put" | "remove" | "flip" | "move" | "push" => self.effect(&word)?,
+            _ if let Some((_, usage)) = EFFECTS.iter().find(|effect| effect.0 == word) => {
+                self.effect(&word, usage)?
+            }
             _ => refuse!(
                 "`{word}` begins no statement; they are pick, require, put, remove, move, flip, \
-                 push, again, if, either, maybe, try, repeat and NAME = VALUE"
+                 push, turn, sow, add, gather, again, if, either, maybe, try, repeat and NAME = VALUE"
             ),
         };
         Ok(Statement { action, at })
@@ -274,23 +289,25 @@ impl<'a> Parser<'a> {
         Ok(Action::Assign(name, Expression { form, at }))
     }
 
-    fn effect(&mut self, word: &str) -> Checked<Action> {
+    fn effect(&mut self, word: &str, usage: &str) -> Checked<Action> {
         self.expect("(")?;
         let first = self.expression()?;
-        let second = if self.take(",") { Some(self.expression()?) } else { None };
+        let mut later = || self.take(",").then(|| self.expression()).transpose();
+        let (second, third) = (later()?, later()?);
         self.expect(")")?;
-        Ok(match (word, first, second) {
-            ("put", Expression { form: Form::Name(piece), .. }, Some(cells)) => {
+        Ok(match (word, first, second, third) {
+            ("put", Expression { form: Form::Name(piece), .. }, Some(cells), None) => {
                 Action::Put(piece, cells)
             }
-            ("remove", cells, None) => Action::Remove(cells),
-            ("flip", cells, None) => Action::Flip(cells),
-            ("move", from, Some(to)) => Action::Move(from, to),
-            ("push", cells, Some(direction)) => Action::Push(cells, direction),
-            ("put", ..) => refuse!("this is written put(PIECE, CELLS)"),
-            ("move", ..) => refuse!("this is written move(FROM, TO)"),
-            ("push", ..) => refuse!("this is written push(CELLS, DIRECTION)"),
-            _ => refuse!("this is written {word}(CELLS)"),
+            ("remove", cells, None, None) => Action::Remove(cells),
+            ("flip", cells, None, None) => Action::Flip(cells),
+            ("move", from, Some(to), None) => Action::Move(from, to),
+            ("push", cells, Some(direction), None) => Action::Push(cells, direction),
+            ("turn", cells, Some(times), None) => Action::Turn(cells, times),
+            ("add", cells, Some(seeds), None) => Action::Add(cells, seeds),
+            ("gather", cells, Some(to), None) => Action::Gather(cells, to),
+            ("sow", from, Some(way), Some(cells)) => Action::Sow([from, way, cells].into()),
+            _ => refuse!("this is written {word}({usage})"),
         })
     }
 }

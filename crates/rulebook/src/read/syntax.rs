@@ -28,6 +28,9 @@ pub(crate) struct Argument {
     pub(crate) each: Option<(String, Expression)>,
 }
 
+/// The variable in which `sow` leaves the cell of its last seed.
+pub(crate) const LAST: &str = "last";
+
 pub(crate) type Block = Vec<Statement>;
 
 #[derive(Clone, Debug)]
@@ -48,6 +51,14 @@ pub(crate) enum Action {
     Move(Expression, Expression),
     /// The cells, and the direction.
     Push(Expression, Expression),
+    /// The cells, and how many times they turn clockwise.
+    Turn(Expression, Expression),
+    /// The cells, and the seeds that each gains.
+    Add(Expression, Expression),
+    /// The cells that lose their seeds, and the one that gains them.
+    Gather(Expression, Expression),
+    /// The cell that is emptied, the direction, and the cells that get a seed in passing.
+    Sow(Box<[Expression; 3]>),
     Again,
     If(Expression, Block, Block),
     Either(Vec<Block>),
@@ -71,6 +82,7 @@ pub(crate) fn assigned<'a>(block: &'a [Statement], names: &mut Vec<&'a str>) {
     for statement in block {
         match &statement.action {
             Action::Pick(name, _) | Action::Assign(name, _) => names.push(name),
+            Action::Sow(_) => names.push(LAST),
             Action::If(_, one, other) | Action::Try(one, other) => {
                 assigned(one, names);
                 assigned(other, names);

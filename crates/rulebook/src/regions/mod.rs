@@ -50,6 +50,7 @@ struct Split {
 
 /// Says why the game is not one that the player without a move loses, with turns that alternate.
 fn check_normal_play(model: &Model, sign: i32) -> Result<(), String> {
+    model.check_is_of_pieces()?;
     let loses = model.sides.iter().all(|side| model.terms.fixed_number(side.no_move) == Some(-1));
     let leaves = model.sides.iter().flat_map(|side| side.moves.leaves());
     Err(if sign < 0 {
@@ -75,7 +76,7 @@ impl Split {
         if !names.counters.is_empty() || !names.marks.is_empty() {
             return Err("counters and marks belong to the whole board".into());
         }
-        let is_graph = board.tiling == Tiling::Graph;
+        let is_graph = matches!(board.tiling, Tiling::Graph | Tiling::Cubes);
         let (rows, columns) =
             if is_graph { (1, board.names.len()) } else { (board.grid.rows, board.grid.columns) };
         let cells: Vec<usize> = board

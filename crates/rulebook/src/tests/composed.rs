@@ -14,7 +14,7 @@ use plyscope_solvers::alpha_beta::AlphaBeta;
 
 /// What `check` says of the search.
 pub(super) fn search<B: Word>(game: &Rulebook<B>) -> String {
-    game.properties_found().pop().unwrap()
+    game.properties_found().remove(0)
 }
 
 /// Checks each of the files from several positions, and counts the files by what `check` says.

@@ -80,11 +80,20 @@ fn files_agree_move_for_move_with_the_games_written_in_rust() {
 
 #[test]
 fn counts_of_move_sequences_are_the_published_ones() {
-    for (spec, depth, count) in
-        [("checkers", 6, 36_768), ("ataxx", 4, 155_888), ("othello", 6, 8200)]
-    {
-        let game = narrow(open(spec));
-        assert_eq!(game.count_sequences(&game.start(), depth), count, "{spec}");
+    for (spec, depth, count) in [
+        ("checkers", 6, 36_768),
+        ("international-draughts", 6, 167_140),
+        ("ataxx", 4, 155_888),
+        ("othello", 6, 8200),
+        ("oware", 4, 1014),
+        ("oware", 6, 27_332),
+        ("oware", 8, 711_414),
+    ] {
+        assert_eq!(
+            any_width!(open(spec), |game| game.count_sequences(&game.start(), depth)),
+            count,
+            "{spec}"
+        );
     }
 }
 
@@ -135,6 +144,13 @@ fn symmetries_and_recurrence_are_found_from_the_rules() {
         ("fox-and-hounds", 2, false),
         ("teeko", 8, true),
         ("tablut", 8, true),
+        ("qubic", 48, false),
+        ("pentago", 8, false),
+        ("three-in-a-row-for-three", 8, false),
+        ("kalah-rules", 1, false),
+        ("dakon", 1, false),
+        ("nim", 1, false),
+        ("oware", 1, true),
     ];
     for (spec, symmetries, can_recur) in expected {
         assert_eq!(

@@ -2,6 +2,7 @@
 
 mod composed;
 mod composer;
+mod families;
 mod faults;
 mod fitting;
 mod forms;
@@ -14,7 +15,7 @@ mod reference;
 
 use std::path::Path;
 
-use plyscope_core::{Error, Game, Random, Result};
+use plyscope_core::{Error, Game, Player, Random, Result};
 
 use self::reference::Reference;
 use crate::{AnyWidth, Rulebook, Rules, Settings, Word};
@@ -75,21 +76,34 @@ fn assert_matches_reference<B: Word>(game: &Rulebook<B>, seed: u64, plies: usize
     for _ in 0..plies {
         let text = reference.text(&state);
         assert_eq!(game.position_text(&position).unwrap(), text, "{case}");
+        assert_eq!(game.parse_position(&text).unwrap(), position, "{case}");
         let turn = reference.turn(&state);
         assert_eq!(
-            game.score(&position),
-            turn.as_ref().err().map(|score| score * game.0.sign),
+            Option::from_iter(
+                (0..game.players()).map(|at| game.payoff(&position, Player(at as u8)))
+            ),
+            turn.as_ref().err().map(|all| Vec::from_iter(all.iter().map(|own| own * game.0.sign))),
             "{case}\nat {text}"
         );
         let states = turn.unwrap_or_default();
+        // Which of the ways to one result is kept is not laid down.
+        let shown =
+            |places: Vec<usize>| if model.parsed.least.is_some() { Vec::new() } else { places };
+        let drawn_at = |&cell: &usize| game.drawn_at(&position, cell);
         let mut expected: Vec<_> = states
             .iter()
-            .map(|next| (next.picks.clone(), reference.text(next)))
+            .map(|next| (shown(next.picks.iter().map(drawn_at).collect()), reference.text(next)))
             .zip(&states)
             .collect();
         let describe = |legal| {
             let next = game.play(&position, legal);
-            ((game.move_view(&position, legal).places, game.position_text(&next).unwrap()), next)
+            (
+                (
+                    shown(game.move_view(&position, legal).places),
+                    game.position_text(&next).unwrap(),
+                ),
+                next,
+            )
         };
         assert_eq!(game.count_sequences(&position, 1), states.len() as u64, "{case}\nat {text}");
         let mut found: Vec<_> = game.legal_moves(&position).into_iter().map(describe).collect();

@@ -17,7 +17,7 @@ fn changed(name: &str, from: &str, to: &str) -> Rulebook<u64> {
 #[test]
 fn quarto_and_pentago_do_not_repeat_and_their_near_misses_may() {
     assert!(!changed("pentago.toml", "", "").can_recur());
-    assert!(changed("pentago.toml", "put(theirs, t)", "").can_recur());
+    assert!(changed("pentago.toml", "turn(quadrant(hub), 1)", "remove(hub)").can_recur());
     assert!(changed("pentago.toml", "to in empty", "to in board").can_recur());
     let quarto = changed("quarto.toml", "", "");
     assert!(!quarto.can_recur());

@@ -2,6 +2,7 @@
 //! time, and shares only the parser and the board's geometry with the compiler.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use plyscope_core::bits::{Bits, Wide};
 
@@ -10,6 +11,9 @@ use crate::read::syntax::{Action, Expression, Form, Statement};
 use crate::read::{Declared, PRELUDE, Parsed};
 
 type Cells = BTreeSet<usize>;
+
+const NOBODY: usize = 4;
+const LETTERS: [char; 4] = ['X', 'O', 'Y', 'Z'];
 
 #[derive(Clone, Debug, PartialEq)]
 enum Value {
@@ -57,9 +61,11 @@ fn set(cells: impl IntoIterator<Item = usize>) -> Value {
 /// A position, and in the course of a move its variables and picks.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
-    /// The owner, who is 2 for a neutral piece, and the kind.
+    /// The owner, who may be [`NOBODY`], and the kind.
     pieces: BTreeMap<usize, (usize, usize)>,
-    counters: [[i32; 4]; 2],
+    counters: [[i32; 4]; 4],
+    /// On a board of pits, as the mover sees them.
+    seeds: BTreeMap<usize, i32>,
     marks: [Cells; 3],
     mover: usize,
     extra_turn: bool,
@@ -78,7 +84,7 @@ pub(super) struct Reference<'a> {
 impl Reference<'_> {
     pub(super) fn start(&self) -> State {
         let (names, mut state) = (&self.parsed.names, State::default());
-        for mover in [0, 1] {
+        for mover in 0..names.players {
             for (index, (_, first)) in names.counters.iter().enumerate() {
                 state.counters[mover][index] =
                     self.value(first, &State { mover, ..State::default() }).number();
@@ -87,39 +93,78 @@ impl Reference<'_> {
         for (index, (_, first)) in names.marks.iter().enumerate() {
             state.marks[index] = self.value(first, &State::default()).cells();
         }
+        let each = self.parsed.seeds.as_ref().map(|seeds| self.value(seeds, &state).number());
+        let cells =
+            self.board.cells.cells().filter(|cell| self.board.stores().all(|at| at != *cell));
+        state.seeds =
+            cells.map(|cell| (cell, each.unwrap_or(self.board.seeds_in_pits.into()))).collect();
         State {
             variables: BTreeMap::new(),
             ..self.run(&self.parsed.setup, state, &|state| vec![state]).remove(0)
         }
     }
 
-    /// The positions after each legal move, or else the score for the player to move.
-    pub(super) fn turn(&self, state: &State) -> Result<Vec<State>, i32> {
-        let state = State { picks: Vec::new(), ..state.clone() };
-        let other = State { mover: 1 - state.mover, extra_turn: false, ..state.clone() };
-        let (last, sign) = if state.extra_turn { (&state, 1) } else { (&other, -1) };
-        if let Some(end) = self.parsed.ends.iter().find(|end| self.value(&end.body.0, last).holds())
+    /// The same position with the player so many seats on to move.
+    fn passed(&self, state: &State, seats: usize) -> State {
+        let names = &self.parsed.names;
+        let mut next = State { mover: (state.mover + seats) % names.players, ..state.clone() };
+        if names.has_pits && seats == 1 {
+            let cells = self.board.names.len();
+            next.seeds =
+                state.seeds.iter().map(|(cell, &n)| ((cell + cells / 2) % cells, n)).collect();
+        }
+        State { extra_turn: state.extra_turn && seats == 0, ..next }
+    }
+
+    fn as_last_mover_sees(&self, state: &State) -> State {
+        self.passed(state, if state.extra_turn { 0 } else { self.parsed.names.players - 1 })
+    }
+
+    /// The positions after each legal move, or else each player's score.
+    pub(super) fn turn(&self, state: &State) -> Result<Vec<State>, Vec<i32>> {
+        let (state, players) =
+            (State { picks: Vec::new(), ..state.clone() }, self.parsed.names.players);
+        let scores = |score: &Expression, meant: &State| {
+            let of = |mover| match self.value(score, meant).number() {
+                own if mover == meant.mover => own,
+                own if players == 2 || matches!(score.form, Form::Number(_)) => -own,
+                _ => self.value(score, &State { mover, ..meant.clone() }).number(),
+            };
+            Err((0..players).map(of).collect())
+        };
+        let last = self.as_last_mover_sees(&state);
+        if let Some(end) =
+            self.parsed.ends.iter().find(|end| self.value(&end.body.0, &last).holds())
         {
-            return Err(sign * self.value(&end.body.1, last).number());
+            return scores(&end.body.1, &last);
         }
+        let can_move = |seats| !self.moves(&self.passed(&state, seats)).is_empty();
         match self.moves(&state) {
-            moves if !moves.is_empty() => Ok(moves),
-            _ if self.parsed.sheet.forced_pass == Some(true) && !self.moves(&other).is_empty() => {
-                Ok(vec![other])
+            moves if !moves.is_empty() => Ok(self.least(&state, moves)),
+            _ if self.parsed.sheet.forced_pass == Some(true) && (1..players).any(can_move) => {
+                Ok(vec![self.passed(&state, 1)])
             }
-            _ => Err(self.value(&self.parsed.no_move, &state).number()),
+            _ => scores(&self.parsed.no_move, &state),
         }
+    }
+
+    fn least(&self, state: &State, mut moves: Vec<State>) -> Vec<State> {
+        let Some(least) = &self.parsed.least else { return moves };
+        let left = |next: &State| self.value(least, &self.as_last_mover_sees(next)).number();
+        let (lowest, mut seen) = (moves.iter().map(left).min().unwrap(), BTreeSet::new());
+        let merges = lowest != self.value(least, state).number();
+        moves.retain(|next| left(next) == lowest && (seen.insert(self.text(next)) || !merges));
+        moves
     }
 
     fn moves(&self, state: &State) -> Vec<State> {
         let finish = |state: State| {
-            let mover = if state.again { state.mover } else { 1 - state.mover };
+            let next = self.passed(&state, (!state.again).into());
             vec![State {
-                mover,
                 extra_turn: state.again,
                 again: false,
                 variables: BTreeMap::new(),
-                ..state
+                ..next
             }]
         };
         let of = |rule: usize| self.run(&self.parsed.moves[rule].body, state.clone(), &finish);
@@ -132,15 +177,27 @@ impl Reference<'_> {
         let names = &self.parsed.names;
         let symbol = |cell| match state.pieces.get(&cell) {
             None => '-',
-            Some(&(2, kind)) => names.neutral[kind].symbol,
-            Some(&(owner, _)) if names.owned.is_empty() => ['X', 'O'][owner],
+            Some(&(NOBODY, kind)) => names.neutral[kind].symbol,
+            Some(&(owner, _)) if names.owned.is_empty() => LETTERS[owner],
             Some(&(0, kind)) => names.owned[kind].symbol,
             Some(&(_, kind)) => names.owned[kind].symbol.to_ascii_lowercase(),
         };
         let mut text: String =
-            self.board.cells.cells().map(symbol).chain([' ', ['X', 'O'][state.mover]]).collect();
-        for (index, (name, _)) in names.counters.iter().enumerate() {
-            text += &format!(" {name}={}/{}", state.counters[0][index], state.counters[1][index]);
+            self.board.cells.cells().map(symbol).chain([' ', LETTERS[state.mover]]).collect();
+        let listed =
+            |numbers: Vec<i32>, by| Vec::from_iter(numbers.iter().map(i32::to_string)).join(by);
+        let seeds = Vec::from_iter(state.seeds.values().copied());
+        if names.has_pits {
+            let sides = seeds.chunks(seeds.len() / 2).zip([state.mover, 1 - state.mover]);
+            let sides =
+                sides.map(|(pits, seat)| listed([pits, &state.counters[seat][..1]].concat(), ","));
+            text = Vec::from_iter(sides).join("/") + ["", " O"][state.mover];
+        } else if names.has_seeds {
+            text += &format!(" seeds={}", listed(seeds, ","));
+        }
+        for (index, (name, _)) in names.counters.iter().enumerate().skip(names.has_pits.into()) {
+            let counts = (0..names.players).map(|seat| state.counters[seat][index]);
+            text += &format!(" {name}={}", listed(counts.collect(), "/"));
         }
         for ((name, _), cells) in names.marks.iter().zip(&state.marks) {
             let cells: Vec<&str> = cells.iter().map(|&cell| &*self.board.names[cell]).collect();
@@ -188,9 +245,9 @@ impl Reference<'_> {
             Action::Put(name, cells) => {
                 let (owner, kind) = name.split_once('.').unwrap_or((name, name));
                 let piece = match self.parsed.names.get(kind) {
-                    Some(Declared::Neutral(kind)) => (2, kind),
-                    Some(Declared::Owned(kind)) => (side(owner, &state), kind),
-                    _ => (side(owner, &state), 0),
+                    Some(Declared::Neutral(kind)) => (NOBODY, kind),
+                    Some(Declared::Owned(kind)) => (self.side(owner, &state), kind),
+                    _ => (self.side(owner, &state), 0),
                 };
                 let cells = value(cells).cells();
                 state.pieces.extend(cells.into_iter().map(|cell| (cell, piece)));
@@ -201,7 +258,10 @@ impl Reference<'_> {
             }
             Action::Flip(cells) => {
                 for cell in value(cells).cells() {
-                    state.pieces.entry(cell).and_modify(|piece| piece.0 = [1, 0, 2][piece.0]);
+                    if let Some((owner @ ..NOBODY, _)) = state.pieces.get_mut(&cell) {
+                        *owner =
+                            if self.parsed.names.players == 2 { 1 - *owner } else { state.mover };
+                    }
                 }
             }
             Action::Move(from, to) => {
@@ -212,14 +272,86 @@ impl Reference<'_> {
             }
             Action::Push(cells, way) => {
                 let (cells, way) = (value(cells).cells(), value(way).ways().pop_first().unwrap());
-                let lifted: Vec<_> =
-                    state.pieces.extract_if(.., |cell, _| cells.contains(cell)).collect();
-                state.pieces.extend(
-                    lifted.into_iter().filter_map(|(cell, piece)| Some((way.next(cell)?, piece))),
-                );
+                carry(&mut state, &cells, &|cell| way.next(cell));
+            }
+            Action::Turn(cells, times) => {
+                let (cells, times) = (value(cells).cells(), value(times).number());
+                let image = |cell| self.turned(&cells, cell, times);
+                if cells.iter().any(|&cell| image(cell).is_none()) {
+                    return Vec::new();
+                }
+                carry(&mut state, &cells, &image);
+            }
+            Action::Add(cells, seeds) => {
+                let (cells, seeds) = (value(cells).cells(), value(seeds).number());
+                if cells.iter().any(|cell| state.seeds.get(cell).unwrap_or(&0) + seeds < 0) {
+                    return Vec::new();
+                }
+                cells.into_iter().for_each(|cell| self.drop_seeds(&mut state, cell, seeds));
+            }
+            Action::Gather(cells, to) => {
+                let (cells, to) = (value(cells).cells(), value(to).cells());
+                let seeds =
+                    cells.iter().filter_map(|cell| state.seeds.get_mut(cell).map(take)).sum();
+                to.into_iter().for_each(|cell| self.drop_seeds(&mut state, cell, seeds));
+            }
+            Action::Sow(arguments) => {
+                let [from, way, over] = arguments.each_ref().map(value);
+                let Some(last) = self.sow(&mut state, &from.cells(), &way.ways(), &over.cells())
+                else {
+                    return Vec::new();
+                };
+                state = self.assign("last", set([last]), state).unwrap();
             }
         }
-        rest(state)
+        if self.has_room(&state) { rest(state) } else { Vec::new() }
+    }
+
+    fn has_room(&self, state: &State) -> bool {
+        let stores = state.counters.iter().map(|own| own[0]).filter(|_| self.parsed.names.has_pits);
+        state.seeds.values().copied().chain(stores).sum::<i32>() < 256
+    }
+
+    fn drop_seeds(&self, state: &mut State, cell: usize, seeds: i32) {
+        match self.board.stores().position(|store| store == cell) {
+            Some(side) => state.counters[side ^ state.mover][0] += seeds,
+            None => *state.seeds.entry(cell).or_default() += seeds,
+        }
+    }
+
+    fn sow(
+        &self,
+        state: &mut State,
+        from: &Cells,
+        way: &Directions,
+        over: &Cells,
+    ) -> Option<usize> {
+        let (mut at, way) = (*from.first()?, way.first()?);
+        let seeds = state.seeds.get_mut(&at).map(take).filter(|&seeds| seeds > 0)?;
+        for _ in 0..seeds {
+            at = way.beyond(at).find(|cell| over.contains(cell))?;
+            self.drop_seeds(state, at, 1);
+        }
+        Some(at)
+    }
+
+    /// Where a cell goes as `part` turns about the mean of its cells.
+    fn turned(&self, part: &Cells, cell: usize, times: i32) -> Option<usize> {
+        let size = part.len() as i32;
+        let sum =
+            part.iter().map(|&cell| self.point(cell)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let offset = |cell| (size * self.point(cell).0 - sum.0, size * self.point(cell).1 - sum.1);
+        part.iter().copied().find(|&to| offset(to) == self.board.turned(offset(cell), times))
+    }
+
+    fn side(&self, owner: &str, state: &State) -> usize {
+        let players = self.parsed.names.players;
+        let seat = ["first", "second", "third", "fourth"].iter().position(|&seat| seat == owner);
+        seat.unwrap_or(match owner {
+            "my" | "mine" => state.mover,
+            "previous" => (state.mover + players - 1) % players,
+            _ => (state.mover + 1) % players,
+        })
     }
 
     fn repeat(&self, body: &[Statement], freely: bool, state: State, rest: Rest<'_>) -> Vec<State> {
@@ -236,13 +368,13 @@ impl Reference<'_> {
         let (owner, member) = name.split_once('.').unwrap_or((name, name));
         match self.parsed.names.get(member) {
             Some(Declared::Counter(index)) => {
-                state.counters[side(owner, &state)][index] =
+                state.counters[self.side(owner, &state)][index] =
                     u8::try_from(value.number()).ok()?.into();
             }
             Some(Declared::Mark(index)) => state.marks[index] = value.cells(),
             _ => _ = state.variables.insert(name.into(), value),
         }
-        Some(state)
+        self.has_room(&state).then_some(state)
     }
 
     fn value(&self, expression: &Expression, state: &State) -> Value {
@@ -273,6 +405,11 @@ impl Reference<'_> {
                 None if values.is_empty() && !["union", "common", "sum"].contains(&name) => {
                     self.named(name, state)
                 }
+                None if name == "seeds" => {
+                    Number(values[0].cells().iter().filter_map(|cell| state.seeds.get(cell)).sum())
+                }
+                None if name == "holding" => self
+                    .all_where(|cell| *state.seeds.get(&cell).unwrap_or(&0) >= values[0].number()),
                 None => self.primitive(name, &values),
             }
         };
@@ -325,24 +462,30 @@ impl Reference<'_> {
             })
         };
         let (owner, member) = name.split_once('.').unzip();
-        let owner = owner.map(|owner| side(owner, state));
+        let owner = owner.map(|owner| self.side(owner, state));
         match (self.parsed.names.get(member.unwrap_or(name)), name) {
             (Some(Declared::Parameter(index)), _) => Number(self.parsed.names.parameters[index].1),
             (Some(Declared::Counter(index)), _) => Number(state.counters[owner.unwrap()][index]),
             (Some(Declared::Mark(index)), _) => set(state.marks[index].clone()),
             (Some(Declared::Neutral(wanted)), _) => {
-                pieces(&|side, kind| (side, kind) == (2, wanted))
+                pieces(&|side, kind| (side, kind) == (NOBODY, wanted))
             }
-            (Some(Declared::Owned(wanted)), _) => {
-                pieces(&|side, kind| side < 2 && (side, kind) == (owner.unwrap_or(side), wanted))
-            }
-            (_, "mine" | "theirs" | "first" | "second") => {
-                pieces(&|owner, _| owner == side(name, state))
+            (Some(Declared::Owned(wanted)), _) => pieces(&|side, kind| {
+                side != NOBODY && (side, kind) == (owner.unwrap_or(side), wanted)
+            }),
+            (_, "theirs") => pieces(&|owner, _| owner != state.mover && owner != NOBODY),
+            (_, "my_pits") => set(self.board.side_of_pits(0).cells()),
+            (_, "their_pits") => set(self.board.side_of_pits(1).cells()),
+            (_, "pits") => set(state.seeds.keys().copied()),
+            (_, "around") => Ways([self.board.around()].into()),
+            (_, "across") => Ways([self.board.across()].into()),
+            (_, "mine" | "first" | "second" | "third" | "fourth" | "next" | "previous") => {
+                pieces(&|owner, _| owner == self.side(name, state))
             }
             (_, "empty") => self.all_where(|cell| !state.pieces.contains_key(&cell)),
             (_, "board") => self.all_where(|_| true),
             (_, "adjacent") => Ways(self.board.adjacent.clone()),
-            (_, "rows") => Number(self.board.grid.rows as i32),
+            (_, "rows") => Number(self.board.sheet().rows as i32),
             (_, "columns") => Number(self.board.grid.columns as i32),
             (_, "player") => Number(state.mover as i32 + 1),
             (_, "extra_turn") => Number(state.extra_turn.into()),
@@ -403,8 +546,15 @@ impl Reference<'_> {
                 Number(if name == "groups" { groups.len() } else { largest } as i32)
             }
             ("count", [cells]) => Number(cells.cells().len() as i32),
-            ("dir", [Number(down), Number(right)]) => {
-                Ways(self.board.directions(*down, *right).unwrap())
+            ("dir", [Number(down), Number(right), deeper @ ..]) => Ways(
+                self.board
+                    .directions(*down, *right, deeper.first().map_or(0, Value::number))
+                    .unwrap(),
+            ),
+            ("ring", sets) => {
+                let cells = Vec::from_iter(sets.iter().flat_map(Value::cells));
+                let pair = |at: usize| (cells[at], cells[(at + 1) % cells.len()]);
+                Ways([Direction::new((0..cells.len()).map(pair))].into())
             }
             ("row", [Number(row)]) => self.all_where(|cell| self.point(cell).0 == *row),
             ("column", [Number(column)]) => self.all_where(|cell| self.point(cell).1 == *column),
@@ -424,13 +574,9 @@ impl Reference<'_> {
     }
 }
 
-fn side(owner: &str, state: &State) -> usize {
-    match owner {
-        "first" => 0,
-        "second" => 1,
-        "my" | "mine" => state.mover,
-        _ => 1 - state.mover,
-    }
+fn carry(state: &mut State, cells: &Cells, to: &dyn Fn(usize) -> Option<usize>) {
+    let lifted: Vec<_> = state.pieces.extract_if(.., |cell, _| cells.contains(cell)).collect();
+    state.pieces.extend(lifted.into_iter().filter_map(|(cell, piece)| Some((to(cell)?, piece))));
 }
 
 fn flood(seeds: &Cells, within: &Cells, ways: &Directions) -> Cells {

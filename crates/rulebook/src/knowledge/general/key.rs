@@ -11,16 +11,16 @@ use plyscope_core::{Game, Solvable};
 
 use super::reduction::{Owners, Reduction};
 use crate::game::key::Writer;
-use crate::model::state::{EXTRA_TURN, counter_slot};
+use crate::model::state::{EXTRA_TURN, SEEDS, counter_slot};
 use crate::program::Word;
-use crate::read::{MAX_COUNTERS, PLANES};
+use crate::read::MAX_COUNTERS;
 use crate::{Position, Rulebook};
 
 const TOTAL_BITS: usize = 9;
 
 pub(super) struct Packer {
-    board_bits: usize,
-    planes: Vec<usize>,
+    /// Each with its bits.
+    planes: Vec<(usize, usize)>,
     counters: Vec<usize>,
     keeps_side: bool,
     keeps_extra_turn: bool,
@@ -32,24 +32,25 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    pub(super) fn new(reduction: &Reduction, board_bits: usize, planes: usize) -> Self {
+    pub(super) fn new(reduction: &Reduction, widths: &[usize]) -> Self {
         let is_read = reduction.is_read;
         let banked = reduction.points().map(|points| points.counter);
         let keeps_owners = reduction.owners.is_err();
-        let is_kept = |&plane: &usize| is_read[plane] && (keeps_owners || plane != 1);
-        let (planes, unread) = (0..planes.min(PLANES)).partition::<Vec<_>, _>(is_kept);
+        let is_kept =
+            |&plane: &usize| is_read[SEEDS] || is_read[plane] && (keeps_owners || plane != 1);
+        let (planes, unread) = (0..widths.len()).partition::<Vec<_>, _>(is_kept);
+        let planes = Vec::from_iter(planes.into_iter().map(|plane| (plane, widths[plane])));
         let counters: Vec<_> = (0..MAX_COUNTERS)
             .filter(|&index| is_read[counter_slot(index, false)] && Some(index) != banked)
             .collect();
         let keeps_totals = matches!(reduction.owners, Ok(Owners::Totals));
         let (keeps_side, keeps_extra_turn) = (reduction.keeps_side, is_read[EXTRA_TURN]);
-        let bits = planes.len() * board_bits
+        let bits = planes.iter().map(|plane| plane.1).sum::<usize>()
             + usize::from(keeps_side)
             + usize::from(keeps_extra_turn)
             + 16 * counters.len()
             + 2 * TOTAL_BITS * usize::from(keeps_totals);
         Self {
-            board_bits,
             planes,
             counters,
             keeps_side,
@@ -79,8 +80,8 @@ impl Packer {
         let kept = game.canonical(&kept);
         let mut key = B::blank_key();
         let mut writer = Writer::new(B::key_words(&mut key));
-        for &plane in &self.planes {
-            writer.push_set(kept.planes[plane], self.board_bits);
+        for &(plane, bits) in &self.planes {
+            writer.push_set(kept.planes[plane], bits);
         }
         let side = u64::from(position.to_move.0) & u64::from(self.keeps_side);
         let extra_turn = u64::from(position.extra_turn & self.keeps_extra_turn);

@@ -22,7 +22,7 @@ pub(super) use self::fitted::FITTED;
 use self::key::Packer;
 pub(crate) use self::order::Tuning;
 use self::order::{Order, Sight, Weights};
-use self::points::Points;
+use self::points::{Points, Source};
 use self::quick::Quick;
 pub(super) use self::reduction::{Owners, Reduction};
 use super::accelerated;
@@ -79,6 +79,7 @@ impl<B: Word> General<B> {
     pub(crate) fn new(game: &Rulebook<B>, tuning: Tuning) -> Self {
         let (model, sign) = (&game.0.model, game.0.sign);
         let stuck = match model.terms.fixed_number(model.sides[0].no_move) {
+            _ if model.parsed.names.has_pits => 0,
             _ if model.forced_pass => -1,
             Some(score) => score.signum() * sign,
             None => 0,
@@ -87,8 +88,8 @@ impl<B: Word> General<B> {
         let bank = if let Ok(Owners::Banked(bank)) = &reduction.owners { Some(bank) } else { None };
         Self {
             game: game.clone(),
-            packer: Packer::new(reduction, model.board.names.len(), game.0.planes),
-            order: Order::new(model, game.0.planes, stuck, tuning),
+            packer: Packer::new(reduction, &game.0.widths.planes),
+            order: Order::new(model, &game.0.widths.planes, stuck, tuning),
             worth: bank.map_or(0, |bank| sign * bank.worth),
             prospect: bank
                 .and_then(|bank| bank.prospect.filter(|_| reduction.points().is_none()))
@@ -117,9 +118,13 @@ impl<B: Word> General<B> {
     /// Whether a banked counter might yet reach its limit, and so bear on the moves.
     #[inline(always)]
     fn nears_limit(&self, position: &Position<B>) -> bool {
-        self.points.is_some_and(|Points { counter, come_by_filling, .. }| {
+        self.points.is_some_and(|Points { counter, source, .. }| {
             let pieces = (position.planes[0] | position.planes[1]).count();
-            let to_come = if come_by_filling { self.cells - pieces } else { pieces };
+            let to_come = match source {
+                Source::Filling => self.cells - pieces,
+                Source::Emptying => pieces,
+                Source::Pits { .. } => 0,
+            };
             let most = position.counters[0][counter].max(position.counters[1][counter]);
             usize::from(most) + to_come > u8::MAX.into()
         })
@@ -128,6 +133,9 @@ impl<B: Word> General<B> {
     /// The moves of the player to move, and of the other if it matters who runs out of them.
     #[inline(always)]
     fn mobility(&self, position: &Position<B>) -> [u16; 2] {
+        if self.order.has_pits {
+            return [0; 2];
+        }
         let count =
             |position| self.game.0.program.count_moves(position).min(u16::MAX.into()) as u16;
         [count(position), if self.order.minds_mobility() { count(&position.turned()) } else { 0 }]
@@ -192,6 +200,10 @@ impl<B: Word> Knowledge for General<B> {
             Some((cells, rest)) => Bounds::within(
                 self.worth.abs() * (cells & !(mine | theirs)).count() as Score + rest,
             ),
+            None if let Some(Points { source: Source::Pits { each, rest }, .. }) = self.points => {
+                let [mine, theirs] = node.position.seeds_in_pits().map(Score::from);
+                Bounds::within(each * (mine + theirs) + rest)
+            }
             None => Bounds::within(self.game.max_score()).plus(-self.banked(&node.position)),
         }
     }
@@ -252,7 +264,8 @@ impl<B: Word> Knowledge for General<B> {
         nodes: &mut u64,
     ) -> Option<Score> {
         let (position, banked) = (&node.position, self.banked(&node.position));
-        let moves = node.mobility?[0].into();
+        // Lines of sowings are too long for a bare search.
+        let moves = node.mobility.filter(|_| !self.order.has_pits)?[0].into();
         Some(memory.quick.test(&self.game, position, moves, threshold + banked, nodes)? - banked)
     }
 

@@ -21,6 +21,10 @@ const WINDOW: usize = 4;
 const MAX_WINDOWS: usize = 32;
 /// The features that are no window.
 const NUMBERS: usize = 8;
+/// On a board of pits, what a move's rank gains by each seed that it stores, and by another turn.
+/// They were set by hand, on Kalah 4x5, 5x3, 5x4 and 7x2.
+const STORING: f32 = 2.0;
+const MOVING_AGAIN: f32 = 8.0;
 /// Odd numbers with well-mixed bits.
 const FACTORS: [u64; PLANES] = [
     0x9e37_79b9_7f4a_7c15,
@@ -104,6 +108,9 @@ pub(crate) struct Weights {
 #[derive(Debug)]
 pub(super) struct Order {
     windows: Vec<Window>,
+    /// The plane of each cell's seeds, with their byte as a window.
+    heaps: Vec<(usize, Window)>,
+    pub(super) has_pits: bool,
     planes: usize,
     /// The score of a player without a move, as -1, 0 or 1.
     stuck: f32,
@@ -124,8 +131,8 @@ fn chance(odds: f32) -> f32 {
 }
 
 impl Order {
-    pub(super) fn new(model: &Model, planes: usize, stuck: Score, tuning: Tuning) -> Self {
-        let board = &model.board;
+    pub(super) fn new(model: &Model, widths: &[usize], stuck: Score, tuning: Tuning) -> Self {
+        let (board, names) = (&model.board, &model.parsed.names);
         let mut blocks = BTreeMap::<_, Wide>::new();
         for cell in board.cells.cells() {
             let (row, column) = match &board.points {
@@ -142,7 +149,21 @@ impl Order {
             let word = block.cells().next()? / 64;
             Some(Window { word, cells: block.word(word), salt: number.wrapping_mul(FACTORS[4]) })
         });
-        Self { windows: windows.collect(), planes, stuck: stuck as f32, tuning }
+        let (has_pits, planes) = (names.has_pits, names.planes());
+        let heaped = widths.iter().enumerate().skip(if has_pits { 0 } else { planes });
+        let bytes = heaped.flat_map(|(plane, bits)| (0..bits / 8).map(move |byte| (plane, byte)));
+        let heaps = bytes.zip(100_u64..).map(|((plane, byte), number)| {
+            (
+                plane,
+                Window {
+                    word: byte / 8,
+                    cells: 0xff << (byte % 8 * 8),
+                    salt: number.wrapping_mul(FACTORS[4]),
+                },
+            )
+        });
+        let windows = windows.filter(|_| !has_pits).collect();
+        Self { windows, heaps: heaps.collect(), has_pits, planes, stuck: stuck as f32, tuning }
     }
 
     /// Whether it is a win or a loss to have no move.
@@ -161,7 +182,8 @@ impl Order {
     #[inline(always)]
     fn features<B: Word>(&self, sight: &Sight<'_, B>, mut visit: impl FnMut(usize)) {
         let position = sight.position;
-        let side = u64::from(position.to_move.0).wrapping_mul(FACTORS[3]);
+        let side =
+            u64::from(position.to_move.0 & u8::from(!self.has_pits)).wrapping_mul(FACTORS[3]);
         let mut slot = |hash: u64| visit((hash.wrapping_add(side) >> (64 - SLOT_BITS)) as usize);
         for window in &self.windows {
             let part = |plane: usize| {
@@ -174,7 +196,14 @@ impl Order {
             }
             slot(hash);
         }
-        let [mine, theirs] = [0, 1].map(|plane| position.planes[plane].count() as i64);
+        for (plane, Window { word, cells, salt }) in &self.heaps {
+            let seeds = (position.planes[*plane].word(*word) & cells) >> cells.trailing_zeros();
+            slot(seeds.wrapping_mul(FACTORS[0]).wrapping_add(*salt));
+        }
+        let [mine, theirs] = match self.has_pits {
+            true => position.seeds_in_pits().map(i64::from),
+            false => [0, 1].map(|plane| position.planes[plane].count() as i64),
+        };
         let [moves, replies] = sight.mobility.map(i64::from);
         let threshold = i64::from(sight.threshold);
         let numbers: [i64; NUMBERS] = [
@@ -229,6 +258,11 @@ impl Order {
             - tuning.work * estimate.work
             - tuning.replies * log(f32::from(sight.mobility[0]) + 1.0)
             + if is_killer { tuning.killer } else { 0.0 };
+        let merit = match (self.has_pits, sight.position.extra_turn) {
+            (false, _) => merit,
+            (true, true) => merit + MOVING_AGAIN - STORING * sight.threshold as f32,
+            (true, false) => merit + STORING * sight.threshold as f32,
+        };
         (256.0 * merit) as i32
     }
 
@@ -244,7 +278,7 @@ impl Order {
         let (estimate, tuning) = (self.estimate(weights, sight), &self.tuning);
         weights.steps += 1;
         let age = (1.0 + weights.steps as f32 / tuning.patience).sqrt();
-        let share = 1.0 / (age * (self.windows.len() + NUMBERS) as f32);
+        let share = 1.0 / (age * (self.windows.len() + self.heaps.len() + NUMBERS) as f32);
         let odds =
             tuning.odds_rate * share * (f32::from(u8::from(reached)) - chance(estimate.odds));
         let work = tuning.work_rate * share * (log(nodes as f32) - estimate.work);

@@ -13,7 +13,7 @@ use super::points::Points;
 use crate::knowledge::Proved;
 use crate::model::Model;
 use crate::model::flow::{Flow, Leaf};
-use crate::model::state::{EXTRA_TURN, SLOTS};
+use crate::model::state::{EXTRA_TURN, SEEDS, SLOTS};
 use crate::model::substitution::Substitution;
 use crate::model::terms::{Id, NONE, Op, ROOT, Term, Terms};
 use crate::read::{MAX_COUNTERS, PLANES};
@@ -83,6 +83,7 @@ fn rules(model: &Model) -> Vec<Rule<'_>> {
             let (tests, scores) = (vec![ending.test], vec![ending.score]);
             rules.push(Rule { name: &named.name, tests, scores, ..Rule::default() });
         }
+        rules.push(Rule { name: "least", tests: vec![side.least], ..Rule::default() });
         rules.push(Rule { name: "no-move", scores: vec![side.no_move], ..Rule::default() });
     }
     rules
@@ -93,7 +94,7 @@ fn read_slots(model: &Model, rules: &[Rule<'_>]) -> [bool; SLOTS] {
     let slots = &model.position.slots;
     let mut open: Vec<Id> =
         rules.iter().flat_map(|rule| rule.tests.iter().chain(&rule.scores)).copied().collect();
-    open.extend(&slots[..2]);
+    open.extend([slots[0], slots[1], slots[SEEDS]]);
     let mut inputs = FxHashSet::default();
     while !open.is_empty() {
         model.terms.visit(&std::mem::take(&mut open), |id| match *model.terms.term(id) {
@@ -153,15 +154,15 @@ pub(super) fn linear(terms: &Terms, totals: [Id; 2], id: Id) -> Option<([Score; 
 
 impl Reduction {
     pub(crate) fn find(model: &Model, terms: &mut Terms) -> Self {
-        let [first, second] = model.sides.each_ref().map(|side| {
-            let endings: Vec<_> = side.endings.iter().map(|end| (end.test, end.score)).collect();
-            (&side.moves, endings, side.no_move)
-        });
+        let [first, second] = model.pair();
         let rules = rules(model);
         let is_read = read_slots(model, &rules);
-        let owners = Ownerless::new(model, terms).owners(&rules, &is_read);
+        let owners = match model.parsed.names.has_seeds {
+            true => Err("the cells hold seeds".into()),
+            false => Ownerless::new(model, terms).owners(&rules, &is_read),
+        };
         let points = Points::find(model, terms, &rules, &is_read);
-        Self { keeps_side: first != second, is_read, owners, points }
+        Self { keeps_side: !first.is_like(second), is_read, owners, points }
     }
 
     pub(super) fn points(&self) -> Option<Points> {

@@ -7,16 +7,18 @@
 //! Where no measure serves, [`traffic`] follows the pieces cell by cell.
 
 mod cells;
+mod seeds;
 mod traffic;
 
 use plyscope_core::Player;
 use plyscope_core::bits::Bits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::seeds::Sowing;
 use self::traffic::Inspector;
 use super::expression::Evaluator;
 use super::state::{SLOTS, State, counter_slot};
-use super::terms::{Id, NONE, Op, Term, Terms};
+use super::terms::{Id, NONE, Op, Sort, Term, Terms};
 use crate::board::HEADINGS;
 use crate::read::{MAX_COUNTERS, PLANES};
 
@@ -24,7 +26,10 @@ use crate::read::{MAX_COUNTERS, PLANES};
 // go in one heading. Each later measure comes twice, the second time negated.
 const OCCUPIED: usize = 0;
 const EMPTY: usize = 1;
-const DISTANCES: usize = 2;
+/// The seeds on the board, and how far they all have yet to be sown.
+const SEEDS: usize = 2;
+const SOWINGS: usize = 3;
+const DISTANCES: usize = 4;
 const COUNTERS: usize = DISTANCES + 2 * HEADINGS.len();
 const MARKS: usize = COUNTERS + 2 * 2 * MAX_COUNTERS;
 /// The last inputs of a round, which are its variables.
@@ -61,8 +66,8 @@ struct Trace {
 }
 
 impl Passage {
-    pub(super) fn forced_pass(player: Player) -> Self {
-        let (from, to) = (Vertex::Turn(player), Vertex::Turn(player.opponent()));
+    pub(super) fn forced_pass(player: Player, next: Player) -> Self {
+        let (from, to) = (Vertex::Turn(player), Vertex::Turn(next));
         Self {
             from,
             to,
@@ -83,8 +88,11 @@ impl Passage {
     ) -> Option<usize> {
         let [mine, theirs] = [0, 1].map(|plane| evaluator.terms.fixed_set(start[plane]));
         let pieces = mine.zip(theirs).map_or(0, |(mine, theirs)| (mine | theirs).count());
+        let is_plain = evaluator.players() == 2 && !evaluator.parsed.names.has_seeds;
         let mut inspector = Inspector::new(evaluator, position, passages, pieces);
-        let may_recur = may_cycle(passages.iter().collect(), &mut |part| inspector.strike(part));
+        let may_recur = may_cycle(passages.iter().collect(), &mut |part| {
+            is_plain.then(|| inspector.strike(part))?
+        });
         (!may_recur).then_some(inspector.least_pieces)
     }
 
@@ -203,7 +211,7 @@ impl Progress {
         let theirs = contents & 1 == 0;
         let own = state.pieces(terms, theirs);
         if contents & 3 != 3 && !terms.is_within(cells, own) {
-            self.distances(Player(evaluator.player.0 ^ u8::from(theirs))).fill(UNKNOWN);
+            self.distances(evaluator.camp(theirs)).fill(UNKNOWN);
         }
     }
 
@@ -218,11 +226,13 @@ impl Progress {
     }
 
     pub(super) fn push(&mut self) {
-        self.change[EMPTY..COUNTERS].fill(UNKNOWN);
+        self.change[EMPTY] = UNKNOWN;
+        self.flip();
     }
 
     pub(super) fn carry(&mut self, evaluator: &mut Evaluator<'_>, state: &State, from: Id, to: Id) {
         let drift = drift(evaluator, to, from, &mut FxHashMap::default());
+        let camps = [false, true].map(|theirs| evaluator.camp(theirs));
         let terms = &mut evaluator.terms;
         let (occupied, empty) = (state.occupied, state.empty(terms));
         let victims = terms.without(occupied, from);
@@ -234,7 +244,7 @@ impl Progress {
                 continue;
             }
             let is_sure = self.meet(terms, from, own);
-            let player = Player(evaluator.player.0 ^ u8::from(theirs));
+            let player = camps[usize::from(theirs)];
             for (change, gained) in self.distances(player).iter_mut().zip(drift) {
                 *change += if gained < 0 { UNKNOWN } else { -i64::from(is_sure && gained > 0) };
             }
@@ -249,6 +259,7 @@ impl Progress {
         to: Vertex,
         carried: &[(Id, Id)],
     ) -> Passage {
+        let camps = [false, true].map(|theirs| evaluator.camp(theirs));
         let terms = &mut evaluator.terms;
         let mut change = self.change;
         let mut note = |measure: usize, old: Id, new: Id| {
@@ -257,7 +268,7 @@ impl Progress {
         for index in 0..MAX_COUNTERS {
             for theirs in [false, true] {
                 let (slot, player) =
-                    (counter_slot(index, theirs), evaluator.player.index() ^ usize::from(theirs));
+                    (counter_slot(index, theirs), camps[usize::from(theirs)].index());
                 note(COUNTERS + 2 * (2 * index + player), self.start[slot], state.slots[slot]);
             }
         }
@@ -285,6 +296,7 @@ impl Progress {
         let sum = |a: [i64; 2], b: [i64; 2]| [a[0] + b[0], a[1] + b[1]];
         match (terms.range(old), terms.term(new).clone()) {
             _ if old == new => [0, 0],
+            _ if matches!(terms.term(old), Term::Input { sort: Sort::Seeds, .. }) => [UNKNOWN; 2],
             ((0, 0), _) => {
                 let (gained, lost) = (terms.without(new, old), terms.without(old, new));
                 [(gained, lost), (lost, gained)].map(|(added, taken)| match added {

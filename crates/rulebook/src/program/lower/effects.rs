@@ -2,7 +2,7 @@
 
 use super::values::Held;
 use super::{Lowering, place};
-use crate::model::state::{EXTRA_TURN, SLOTS, counter_slot};
+use crate::model::state::{EXTRA_TURN, SEEDS, SLOTS, counter_slot};
 use crate::model::terms::{Id, NONE};
 use crate::program::code::{Code, Value, Variable, Width};
 use crate::program::plan::{Branch, Plans, Side};
@@ -10,7 +10,7 @@ use crate::read::{MAX_COUNTERS, PLANES};
 
 /// `(position, result)`: stores the term's value as a bitboard, or a number in its lowest word.
 pub(in crate::program) fn formula(plans: &Plans, term: Id) -> Code {
-    let mut lowering = Lowering::new(&plans.terms, plans.shape);
+    let mut lowering = Lowering::new(&plans.terms, &plans.shape);
     let result = lowering.code.parameter(1);
     let set = match lowering.value(term) {
         Held::Number(number) => vec![number],
@@ -24,7 +24,7 @@ pub(in crate::program) fn formula(plans: &Plans, term: Id) -> Code {
 /// `(position)`, as the last player to move sees it: one more than the index of the first ending
 /// that holds, or 0.
 pub(in crate::program) fn judge(plans: &Plans, side: &Side) -> Code {
-    let mut lowering = Lowering::new(&plans.terms, plans.shape);
+    let mut lowering = Lowering::new(&plans.terms, &plans.shape);
     let ending = lowering.ending(&side.tests);
     lowering.end(ending);
     lowering.finish()
@@ -33,7 +33,7 @@ pub(in crate::program) fn judge(plans: &Plans, side: &Side) -> Code {
 /// `(position, move, next, judge)`: stores the position after a direct move, with its ending
 /// unless `judge` is 0.
 pub(in crate::program) fn play(plans: &Plans, side: &Side) -> Code {
-    let mut lowering = Lowering::new(&plans.terms, plans.shape);
+    let mut lowering = Lowering::new(&plans.terms, &plans.shape);
     let [legal, next, judge] = [1, 2, 3].map(|index| lowering.code.parameter(index));
     let branches = side.branches.clone().map(|number| (number, plans.branch(number)));
     let (again, turning) =
@@ -52,13 +52,13 @@ pub(in crate::program) fn play(plans: &Plans, side: &Side) -> Code {
                 });
                 this.code.leave_unless(is_one, other);
             }
-            let slots = this.after(plans, &branches);
+            let mut slots = this.after(plans, &branches);
             let turn = this.store_position(next, &slots, again);
             let is_plain = this.code.equal(judge, 0);
             this.code.return_if(is_plain, 0);
             this.forget(0);
-            let extra_turn = Held::Number(this.code.constant(again.into()));
-            for (&input, held) in plans.inputs.iter().zip(slots.into_iter().chain([extra_turn])) {
+            slots[EXTRA_TURN] = Held::Number(this.code.constant(again.into()));
+            for (&input, held) in plans.inputs.iter().zip(slots) {
                 if input != NONE {
                     this.learn(input, held);
                 }
@@ -96,13 +96,15 @@ impl Lowering<'_> {
         self.code.and(self.code.parameter(1), (1 << plans.layout.branch_bits) - 1)
     }
 
-    /// The planes and counters that a leaf gives.
+    /// The slots that a leaf gives. That of the extra turn is left at 0.
     pub(super) fn slots(&mut self, slots: &[Id; SLOTS]) -> Vec<Held> {
         let slot = |(index, &id): (usize, &Id)| match index {
-            ..PLANES => Held::Set(self.set(id)),
+            SEEDS if id == NONE => Held::Set(Vec::new()),
+            ..PLANES | SEEDS => Held::Set(self.set(id)),
+            EXTRA_TURN => Held::Number(self.code.constant(0)),
             _ => Held::Number(self.word(id)),
         };
-        slots[..EXTRA_TURN].iter().enumerate().map(slot).collect()
+        slots.iter().enumerate().map(slot).collect()
     }
 
     /// The same for a direct move, with its picks taken from its code.
@@ -137,8 +139,12 @@ impl Lowering<'_> {
             return self.effect(plans, branch);
         }
         let used = |slot: usize| plans.inputs[slot] != NONE;
-        let words = |slot: usize| if slot < PLANES { self.board.len() } else { 1 };
-        let words: Vec<usize> = (0..EXTRA_TURN).map(words).collect();
+        let words = |slot: usize| match slot {
+            ..PLANES => self.board.len(),
+            SEEDS => self.shape.lanes.len(),
+            _ => 1,
+        };
+        let words: Vec<usize> = (0..SLOTS).map(words).collect();
         let variables: Vec<Vec<Variable>> = words
             .iter()
             .map(|&words| (0..words).map(|_| self.code.variable(0)).collect())
@@ -147,6 +153,9 @@ impl Lowering<'_> {
         let read = |(slot, variable): (usize, &Vec<Variable>)| match (slot, used(slot)) {
             (..PLANES, true) => Held::Set(self.read_set(variable)),
             (..PLANES, false) => Held::Set(self.set(NONE)),
+            (SEEDS, _) => {
+                Held::Set(variable.iter().map(|&word| self.code.read(word, !0)).collect())
+            }
             (_, true) => Held::Number(self.code.read(variable[0], 0xff)),
             (_, false) => Held::Number(self.code.constant(0)),
         };
@@ -181,9 +190,10 @@ impl Lowering<'_> {
     /// word of its side to move and its extra turn.
     pub(super) fn store_position(&mut self, address: Value, slots: &[Held], again: bool) -> Value {
         let mut counters = self.code.constant(0);
-        for (slot, held) in slots.iter().enumerate() {
+        let players = self.shape.players as u64;
+        for (slot, held) in slots[..EXTRA_TURN].iter().enumerate() {
             let target = match slot {
-                _ if again => slot,
+                _ if again || players > 2 => slot,
                 0 | 1 => 1 - slot,
                 ..PLANES => slot,
                 _ => counter_slot((slot - PLANES) % MAX_COUNTERS, slot < PLANES + MAX_COUNTERS),
@@ -196,10 +206,21 @@ impl Lowering<'_> {
                 }
             }
         }
+        if let Held::Set(seeds) = &slots[SEEDS] {
+            for (lane, &word) in self.shape.lanes.iter().zip(seeds) {
+                self.code
+                    .store(place(address, lane.offsets[usize::from(!again)], Width::Bits64), word);
+            }
+        }
         self.code.store(place(address, self.shape.counters(), Width::Bits64), counters);
         let mover = place(self.code.parameter(0), self.shape.turn(), Width::Bits8);
         let mover = self.code.load(mover, 0xff);
-        let turn = self.code.xor(mover, if again { 1 << 8 } else { 1 });
+        let turn = if again || players == 2 {
+            self.code.xor(mover, if again { 1 << 8 } else { 1 })
+        } else {
+            let (next, is_last) = (self.code.add(mover, 1), self.code.equal(mover, players - 1));
+            self.code.select(is_last, 0, next)
+        };
         self.code.store(place(address, self.shape.turn(), Width::Bits32), turn);
         turn
     }

@@ -67,21 +67,18 @@ impl Event {
 const ROUND_PARAMETERS: usize = 4;
 
 pub(in crate::program) fn listing(plans: &Plans, side: &Side, mode: Mode) -> Code {
-    let mut lowering = Lowering::new(&plans.terms, plans.shape);
+    let mut lowering = Lowering::new(&plans.terms, &plans.shape);
     let zero = lowering.code.constant(0);
     lowering.function(plans, side, mode, &side.moves, [zero, zero]);
     for round in &side.rounds {
-        let words = |&id: &Id| if lowering.is_number_input(id) { 1 } else { lowering.board.len() };
-        let words: usize = round.parameters.iter().map(words).sum();
+        let words: usize = round.parameters.iter().map(|&id| lowering.words_of(id)).sum();
         lowering.code = Builder::new(ROUND_PARAMETERS + words);
         let mut words = ROUND_PARAMETERS..;
         for &id in &round.parameters {
-            let mut next =
-                |this: &mut Lowering<'_>, _| this.code.parameter(words.next().unwrap_or(0));
-            let held = match lowering.is_number_input(id) {
-                true => Held::Number(next(&mut lowering, 0)),
-                false => Held::Set(lowering.by_word(next)),
-            };
+            let own = words.by_ref().take(lowering.words_of(id));
+            let own: Vec<Value> = own.map(|index| lowering.code.parameter(index)).collect();
+            let held =
+                if lowering.is_number_input(id) { Held::Number(own[0]) } else { Held::Set(own) };
             lowering.learn(id, held);
         }
         let [found, depth] = [2, 3].map(|index| lowering.code.parameter(index));

@@ -4,40 +4,49 @@
 mod effects;
 mod geometry;
 mod listing;
+mod seeds;
 mod values;
 mod words;
 
 use std::mem::offset_of;
+use std::sync::Arc;
 
 use plyscope_core::bits::Wide;
 use rustc_hash::FxHashMap;
 
 pub(super) use self::effects::{formula, judge, play};
 pub(super) use self::listing::{Batch, Context, Event, Mode, Stop, listing};
+use self::seeds::Lane;
 use self::values::Held;
 use super::Word;
 use super::code::{Builder, Code, Function, Label, PARAMETERS, Place, Value, Width};
 use crate::game::Position;
+use crate::model::Model;
+use crate::model::seeds::Route;
 use crate::model::terms::{Id, Terms};
 use crate::read::PLANES;
 
 // Code reads a bitboard as its words from the lowest, and writes several small fields at once.
 const _: () = assert!(cfg!(target_endian = "little") && size_of::<Wide>() == 48);
 
-/// The sizes in bytes that depend on the type of bitboard.
-#[derive(Clone, Copy, Debug)]
+/// How a position lies in memory. Sizes are in bytes.
+#[derive(Debug)]
 pub(super) struct Shape {
     set: usize,
     position: usize,
     batch: usize,
+    players: usize,
+    lanes: Vec<Lane>,
 }
 
 impl Shape {
-    pub(super) fn of<B: Word>() -> Self {
+    pub(super) fn of<B: Word>(model: &Model) -> Self {
         let shape = Self {
             set: size_of::<B>(),
             position: size_of::<Position<B>>(),
             batch: size_of::<Batch<B>>(),
+            players: model.sides.len(),
+            lanes: Lane::all(model, size_of::<B>()),
         };
         assert_eq!(offset_of!(Position<B>, counters), shape.counters());
         assert_eq!(offset_of!(Position<B>, to_move), shape.turn());
@@ -46,11 +55,11 @@ impl Shape {
         shape
     }
 
-    fn counters(self) -> usize {
+    fn counters(&self) -> usize {
         PLANES * self.set
     }
 
-    fn turn(self) -> usize {
+    fn turn(&self) -> usize {
         self.counters() + 8
     }
 }
@@ -58,7 +67,7 @@ impl Shape {
 /// The state of building one routine. Each of its functions takes a position first.
 struct Lowering<'a> {
     terms: &'a Terms,
-    shape: Shape,
+    shape: &'a Shape,
     /// The board's words, up to the last that has a cell.
     board: Vec<u64>,
     code: Builder,
@@ -68,10 +77,11 @@ struct Lowering<'a> {
     functions: Vec<Function>,
     tables: Vec<u64>,
     table_offsets: FxHashMap<Vec<u64>, usize>,
+    sowing_offsets: FxHashMap<Arc<[Route]>, usize>,
 }
 
 impl<'a> Lowering<'a> {
-    fn new(terms: &'a Terms, shape: Shape) -> Self {
+    fn new(terms: &'a Terms, shape: &'a Shape) -> Self {
         let mut board: Vec<u64> = (0..shape.set / 8).map(|word| terms.board.word(word)).collect();
         while board.pop_if(|word| *word == 0).is_some() {}
         Self {
@@ -84,6 +94,7 @@ impl<'a> Lowering<'a> {
             functions: Vec::new(),
             tables: Vec::new(),
             table_offsets: FxHashMap::default(),
+            sowing_offsets: FxHashMap::default(),
         }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::words::Set;
 use super::{Lowering, place};
-use crate::model::state::EXTRA_TURN;
+use crate::model::state::{EXTRA_TURN, SEEDS};
 use crate::model::terms::{BOARD, Id, Op, Sort, Term};
 use crate::program::code::{Binary, Value, Width};
 use crate::program::kernels::shifts;
@@ -12,6 +12,7 @@ use crate::read::PLANES;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Held {
+    /// Cells, or else seeds.
     Set(Set),
     /// The whole board if the word is not 0, and otherwise nothing.
     Truth(Value),
@@ -68,6 +69,7 @@ impl Lowering<'_> {
                     this.code.load(place(position, offset, Width::Bits64), this.board[index])
                 }));
             }
+            SEEDS => return Held::Set(self.load_seeds()),
             EXTRA_TURN => self.shape.turn() + 1,
             _ => self.shape.counters() + slot - PLANES,
         };
@@ -76,6 +78,15 @@ impl Lowering<'_> {
 
     pub(super) fn is_number_input(&self, id: Id) -> bool {
         matches!(self.terms.term(id), Term::Input { sort: Sort::Counter | Sort::Number, .. })
+    }
+
+    /// The words that a pick or an input is passed in.
+    pub(super) fn words_of(&self, id: Id) -> usize {
+        match self.terms.term(id) {
+            _ if self.is_number_input(id) => 1,
+            Term::Input { sort: Sort::Seeds, .. } => self.shape.lanes.len(),
+            _ => self.board.len(),
+        }
     }
 
     fn apply(&mut self, id: Id, op: &Op, [a, b, c]: [Id; 3]) -> Held {
@@ -104,6 +115,7 @@ impl Lowering<'_> {
                 Held::Set(self.geometric(op, a, b))
             }
             Op::Count | Op::Groups(_) | Op::Largest(_) => Held::Number(self.measure(op, a)),
+            Op::Seeds(op) => self.seeding(op, [a, b, c]),
             Op::Choose => {
                 let [test, then, otherwise] = [a, b, c].map(|id| self.word(id));
                 Held::Number(self.code.select(test, then, otherwise))

@@ -4,11 +4,14 @@
 //! so a missing cell leaves a bit unused. A graph's cells are numbered in the order of their names.
 //!
 //! ```text
-//!   squares     hexagons, as a triangle
-//!   0 1 2       0 1 2
-//!   3 4 5        3 4 .
+//!   squares     hexagons, as a triangle    cubes, layer by layer    pits, as the mover sees them
+//!   0 1 2       0 1 2                      0 1   4 5                7  6 5 4
+//!   3 4 5        3 4 .                     2 3   6 7                   0 1 2  3
 //!   6 7 8         6 . .
 //! ```
+
+mod cubes;
+mod pits;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -52,8 +55,12 @@ impl Direction {
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub(crate) tiling: Tiling,
-    /// The enclosing rectangle. A graph without coordinates is one row.
+    /// The enclosing rectangle. A graph without coordinates is one row, and the layers of cubes
+    /// lie one below the other.
     pub(crate) grid: Grid,
+    pub(crate) layers: usize,
+    /// What each of a board of pits begins with.
+    pub(crate) seeds_in_pits: u8,
     pub(crate) cells: Wide,
     /// One for each bit, in use or not.
     pub(crate) names: Vec<String>,
@@ -84,6 +91,14 @@ impl Board {
     fn grid(tiling: Tiling, outline: Outline, size: &str) -> Checked<Self> {
         let sides: Result<Vec<u16>, _> =
             size.split(['x', 'X', '×']).map(|n| n.trim().parse()).collect();
+        match tiling {
+            Tiling::Cubes | Tiling::Pits if outline != Outline::Rectangle => {
+                refuse!("only squares and hexagons have a `shape`")
+            }
+            Tiling::Cubes => return Self::cubes(sides.as_deref().unwrap_or_default(), size),
+            Tiling::Pits => return Self::pits(sides.as_deref().unwrap_or_default(), size),
+            _ => {}
+        }
         let (rows, columns): (usize, usize) = match (sides.as_deref(), outline) {
             (Ok(&[side]), _) => (side.into(), side.into()),
             (Ok(&[rows, columns]), Outline::Rectangle) => (rows.into(), columns.into()),
@@ -110,6 +125,8 @@ impl Board {
         let mut board = Self {
             tiling,
             grid,
+            layers: 1,
+            seeds_in_pits: 0,
             cells: Wide::from_cells((0..grid.cells()).filter(inside)),
             names: (0..grid.cells()).map(|cell| grid.name(cell)).collect(),
             points: Some(points.map(|(row, column)| (row as i32 + 1, column as i32 + 1)).collect()),
@@ -118,7 +135,7 @@ impl Board {
         };
         for (down, right) in HEADINGS {
             if tiling == Tiling::Squares || down != right {
-                board.adjacent.insert(board.translation(down, right));
+                board.adjacent.insert(board.translation(down, right, 0));
             }
         }
         Ok(board)
@@ -163,7 +180,17 @@ impl Board {
             columns: points.iter().map(|point| point.1 as usize).max().unwrap_or(1),
         });
         let cells = Wide::from_cells(0..names.len());
-        Ok(Self { tiling: Tiling::Graph, grid, cells, names, points, adjacent, size: None })
+        Ok(Self {
+            tiling: Tiling::Graph,
+            grid,
+            layers: 1,
+            seeds_in_pits: 0,
+            cells,
+            names,
+            points,
+            adjacent,
+            size: None,
+        })
     }
 
     /// The board without the cells that are not in `kept`.
@@ -181,18 +208,26 @@ impl Board {
     }
 
     pub(crate) fn points(&self) -> Checked<&[(i32, i32)]> {
-        let message = "this graph has no rows or columns, as its cells are not all named like b3";
+        let message = match self.tiling {
+            Tiling::Pits => {
+                "pits have no rows or columns; their directions are `around` and `across`"
+            }
+            _ => "this graph has no rows or columns, as its cells are not all named like b3",
+        };
         self.points.as_deref().ok_or_else(|| Fault::new(message))
     }
 
-    /// So many rows down and columns right. On a graph, the lines that keep to that heading.
-    pub(crate) fn directions(&self, down: i32, right: i32) -> Checked<Directions> {
+    /// So many rows down, columns right and layers on. On a graph, the lines that keep to that heading.
+    pub(crate) fn directions(&self, down: i32, right: i32, deeper: i32) -> Checked<Directions> {
         let points = self.points()?;
-        if (down, right) == (0, 0) {
+        if (down, right, deeper) == (0, 0, 0) {
             refuse!("dir(0, 0) goes nowhere");
         }
+        if deeper != 0 && self.tiling != Tiling::Cubes {
+            return Ok(Directions::new());
+        }
         if self.tiling != Tiling::Graph {
-            return Ok([self.translation(down, right)].into());
+            return Ok([self.translation(down, right, deeper)].into());
         }
         if !HEADINGS.contains(&(down, right)) {
             refuse!("a graph has no leaps; take several steps");
@@ -205,9 +240,46 @@ impl Board {
         Ok(self.adjacent.iter().map(part).filter(|way| !way.0.is_empty()).collect())
     }
 
-    fn translation(&self, down: i32, right: i32) -> Direction {
-        let step = |cell| Some((cell, self.grid.step(cell, down as isize, right as isize)?));
+    /// The rows and columns of one layer.
+    pub(crate) fn sheet(&self) -> Grid {
+        Grid { rows: self.grid.rows / self.layers, ..self.grid }
+    }
+
+    /// The layer of a cell, from 0.
+    pub(crate) fn layer(&self, cell: usize) -> usize {
+        if self.tiling == Tiling::Cubes { cell / self.sheet().cells() } else { 0 }
+    }
+
+    fn translation(&self, down: i32, right: i32, deeper: i32) -> Direction {
+        let sheet = self.sheet();
+        let step = |cell: usize| {
+            let layer = self.layer(cell).checked_add_signed(deeper as isize);
+            let within = sheet.step(cell % sheet.cells(), down as isize, right as isize)?;
+            Some((cell, layer.filter(|&layer| layer < self.layers)? * sheet.cells() + within))
+        };
         Direction::new(self.cells.cells().filter_map(step).filter(|&(_, to)| self.cells.has(to)))
+    }
+
+    /// A point after so many of the least turns clockwise that keep the grid: quarters or sixths.
+    pub(crate) fn turned(&self, point: (i32, i32), turns: i32) -> (i32, i32) {
+        let is_hexagonal = self.tiling == Tiling::Hexagons;
+        (0..turns.rem_euclid(if is_hexagonal { 6 } else { 4 }))
+            .fold(point, |(row, column), _| (column + if is_hexagonal { row } else { 0 }, -row))
+    }
+
+    /// Where each cell of `part` goes that moves as it turns about its middle, if it keeps its place.
+    pub(crate) fn turning(&self, part: Wide, turns: i32) -> Checked<Option<Direction>> {
+        let points = self.points()?;
+        let placed = |turns| {
+            let place = |cell| ((self.layer(cell), self.turned(points[cell], turns)), cell);
+            BTreeMap::from_iter(part.cells().map(place))
+        };
+        let (before, after) = (placed(0), placed(turns));
+        let shifts =
+            (before.keys().zip(after.keys())).map(|((_, a), (_, b))| (a.0 - b.0, a.1 - b.1));
+        let pairs = after.values().copied().zip(before.values().copied());
+        let fits = BTreeSet::from_iter(shifts).len() <= 1;
+        Ok(fits.then(|| Direction::new(pairs.filter(|(from, to)| from != to))))
     }
 
     /// Every set of `length` cells in a row.
@@ -228,11 +300,13 @@ impl Board {
     /// Every copy of `shape` that lies on the board, moved but not turned.
     pub(crate) fn copies(&self, shape: Wide) -> Checked<BTreeSet<Wide>> {
         let points = self.points()?;
-        let cells: BTreeMap<_, _> = self.cells.cells().map(|cell| (points[cell], cell)).collect();
+        let place = |cell: usize| [self.layer(cell) as i32, points[cell].0, points[cell].1];
+        let cells: BTreeMap<_, _> = self.cells.cells().map(|cell| (place(cell), cell)).collect();
         let Some(anchor) = shape.cells().next() else { refuse!("the shape has no cell") };
-        let copy = |&(row, column): &(i32, i32)| {
-            let (down, right) = (row - points[anchor].0, column - points[anchor].1);
-            let moved = |cell: usize| cells.get(&(points[cell].0 + down, points[cell].1 + right));
+        let copy = |to: &[i32; 3]| {
+            let moved = |cell: usize| {
+                cells.get(&[0, 1, 2].map(|axis| place(cell)[axis] + to[axis] - place(anchor)[axis]))
+            };
             shape.cells().try_fold(Wide::EMPTY, |copy, cell| Some(copy | Wide::bit(*moved(cell)?)))
         };
         Ok(cells.keys().filter_map(copy).collect())
