@@ -39,6 +39,22 @@ def test_large_games_have_our_counts(name, spec):
     assert plyscope.perft(plyscope.from_openspiel(name), 5).nodes == plyscope.perft(spec, 5).nodes
 
 
+@pytest.mark.parametrize(("pits", "seeds", "games"), [(6, 4, 1000), (2, 3, 200), (3, 7, 200)])
+def test_oware_has_the_same_moves_and_results(pits, seeds, games):
+    theirs = pyspiel.load_game(
+        "oware", {"num_houses_per_player": pits, "num_seeds_per_house": seeds}
+    )
+    ours, choose = plyscope.open(f"oware:{pits}x{seeds}"), random.Random(0).choice
+    for _ in range(games):
+        state, position = theirs.new_initial_state(), ours.start
+        while not state.is_terminal():
+            assert list(position.legal_moves) == [str(pit + 1) for pit in state.legal_actions()]
+            pit = choose(state.legal_actions())
+            state.apply_action(pit)
+            position = position.play(str(pit + 1))
+        assert position.score == state.returns()[state.move_number() % 2]
+
+
 @pytest.mark.parametrize("name", sorted(WHOLE_TEXTS))
 def test_each_trusted_text_passes_the_test_of_keys(name):
     sizes = {

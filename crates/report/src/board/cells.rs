@@ -74,7 +74,11 @@ impl Board {
         dressing.dots.iter().for_each(|&at| canvas.disc(at, 0.1 * scale, Colour::INK));
         for index in shown() {
             let (at, ground) = (centres[index], self.ground(index, palette));
-            if dressing.is_bare && ground == Colour::EMPTY {
+            if dressing.is_bare {
+                if ground != Colour::EMPTY {
+                    canvas.disc(at, 0.44 * scale, ground);
+                    canvas.ring(at, 0.44 * scale, Colour::GREY, (0.03 * scale).min(0.5));
+                }
                 continue;
             }
             match geometry.corners.is_empty() {
@@ -124,7 +128,7 @@ impl Board {
     }
 
     fn draw_edge(&self, canvas: &Canvas<'_>, at: Point, scale: f64, colour: Colour, width: f64) {
-        match self.geometry().corners.is_empty() {
+        match self.geometry().corners.is_empty() || self.geometry().dressing.is_bare {
             true => canvas.ring(at, self.geometry().radius * scale, colour, width),
             false => canvas.outline(&self.corners(at, scale), colour, width),
         }

@@ -104,8 +104,8 @@ class Board {
   }
 
   addOutline(place, radius, attributes) {
-    const { corners } = this.level;
-    if (corners.length === 0) addShape(place, "circle", { r: radius, ...attributes });
+    const { corners, dressing } = this.level;
+    if (corners.length === 0 || dressing.isBare) addShape(place, "circle", { r: radius, ...attributes });
     else addShape(place, "polygon", { points: pointList(corners, 2 * radius), ...attributes });
   }
 

@@ -29,9 +29,9 @@ impl<B: Word> Rulebook<B> {
             Tiling::Hexagons => View::hexagons(board.grid, |_| None).layout,
             Tiling::Cubes => {
                 let sheet = board.sheet();
-                let label = |at: usize| match (at / (sheet.columns + 1), at % (sheet.columns + 1)) {
-                    (_, column) if column == sheet.columns => String::new(),
-                    (layer, column) => format!("{}·{}", column_name(column), column_name(layer)),
+                let label = |at: usize| match at % (sheet.columns + 1) {
+                    column if column == sheet.columns => String::new(),
+                    column => column_name(column),
                 };
                 Layout::Squares {
                     rows: (1..=sheet.rows).map(|row| row.to_string()).collect(),
@@ -80,6 +80,10 @@ impl<B: Word> Rulebook<B> {
         let seen = if position.extra_turn { *position } else { position.turned() };
         view.winning_line = ending.map(|cell| self.drawn_at(&seen, cell)).collect();
         view.hints = self.hints();
+        if board.layers > 1 {
+            view.notes
+                .push(format!("Layers a to {}, from the left.", column_name(board.layers - 1)));
+        }
         if names.players > 2 {
             view.side_mut(Player(names.players as u8 - 1));
         }

@@ -350,25 +350,7 @@ impl<'a> Runner<'a> {
                 self.bind(name, Value::Set(pick), &mut path)?;
                 Ok(Flow::pick(pick, rest(self, path)?))
             }
-            Value::Range(low, high) => {
-                let terms = &mut self.evaluator.terms;
-                let widest = Value::Range(
-                    terms.number(terms.range(low).0),
-                    terms.number(terms.range(high).1),
-                );
-                let mut branches = Vec::new();
-                for member in self.evaluator.members(widest)? {
-                    let (number, mut path) = (self.evaluator.number(member.clone())?, path.clone());
-                    let terms = &mut self.evaluator.terms;
-                    let outside =
-                        [(number, low), (high, number)].map(|(a, b)| terms.binary(Op::Less, a, b));
-                    let outside = terms.or(outside[0], outside[1]);
-                    let inside = terms.not(outside);
-                    self.bind(name, member, &mut path)?;
-                    branches.push(self.given(inside, path, rest)?);
-                }
-                Ok(Flow::fork(branches))
-            }
+            Value::Range(low, high) => self.pick_number(name, [low, high], &path, rest),
             list => {
                 let mut branches = Vec::new();
                 for member in self.evaluator.members(list)? {
@@ -379,6 +361,39 @@ impl<'a> Runner<'a> {
                 Ok(Flow::fork(branches))
             }
         }
+    }
+
+    /// The ends may change in play. Each number that they allow has a branch, and most lie behind
+    /// one test of the upper end.
+    fn pick_number(
+        &mut self,
+        name: &'a str,
+        [low, high]: [Id; 2],
+        path: &Path<'a>,
+        rest: Rest<'_, 'a>,
+    ) -> Checked<Flow> {
+        let terms = &mut self.evaluator.terms;
+        let widest =
+            Value::Range(terms.number(terms.range(low).0), terms.number(terms.range(high).1));
+        let mut branches = Vec::new();
+        for member in self.evaluator.members(widest)? {
+            let (number, mut path) = (self.evaluator.number(member.clone())?, path.clone());
+            let terms = &mut self.evaluator.terms;
+            let outside =
+                [(number, low), (high, number)].map(|(a, b)| terms.binary(Op::Less, a, b));
+            let [from_low, to_high] = outside.map(|is_outside| terms.not(is_outside));
+            let inside = terms.and(from_low, to_high);
+            self.bind(name, member, &mut path)?;
+            branches.push((to_high, self.given(inside, path, rest)?));
+        }
+        let mut higher = Flow::DEAD;
+        while !branches.is_empty() {
+            let (tests, mut flows): (Vec<_>, Vec<_>) =
+                branches.drain(branches.len() * 2 / 3..).unzip();
+            flows.push(higher);
+            higher = Flow::require(tests[0], Flow::fork(flows));
+        }
+        Ok(higher)
     }
 
     fn repeat(

@@ -27,7 +27,7 @@ struct Frame {
 
 impl<B: Width> Motions<B> {
     /// Without shifts, the whole board.
-    #[inline]
+    #[inline(always)]
     fn frame(&self, cells: B) -> Frame {
         if !self.shifts || !cells.any() {
             return Frame { corner: 0, lines: self.lines, offsets: self.stride };
@@ -47,13 +47,17 @@ impl<B: Width> Motions<B> {
     /// How far the image of a frame at the corner lies from the corner, unless it is off the board.
     #[inline(always)]
     fn displacement(&self, motion: &Motion<B>, frame: Frame) -> Option<usize> {
-        let (lines, offsets) = match motion.transposes {
-            true => (frame.offsets, frame.lines),
-            false => (frame.lines, frame.offsets),
-        };
-        let across = self.stride.checked_sub(offsets)?;
-        let along = (self.lines - lines) * self.stride;
+        let [along, across] = self.room(frame, motion.transposes)?;
         Some(usize::from(motion.reverses[0]) * along + usize::from(motion.reverses[1]) * across)
+    }
+
+    /// The bits that the board has beyond a frame at the corner along each axis, if the frame fits.
+    #[inline(always)]
+    fn room(&self, frame: Frame, transposes: bool) -> Option<[usize; 2]> {
+        let (lines, offsets) =
+            if transposes { (frame.offsets, frame.lines) } else { (frame.lines, frame.offsets) };
+        let across = self.stride.checked_sub(offsets)?;
+        Some([(self.lines - lines) * self.stride, across])
     }
 
     /// Whether `holds` for a map that exchanges the players, is its own inverse and takes the
@@ -125,6 +129,20 @@ impl<B: Width> Board<B> {
             }
         }
         if self.planes == 1 { Region([outline, B::EMPTY, B::EMPTY, B::EMPTY]) } else { least }
+    }
+
+    /// The key of a region's least image.
+    #[inline(always)]
+    pub(crate) fn key_of_region(&self, region: &Region<B>) -> B::Pair {
+        let Some(outlines) = self.outlines.as_ref().filter(|_| const { B::CAPACITY <= 64 }) else {
+            return self.key(&self.least_image(region, false), 0);
+        };
+        let frame = self.motions.frame(region.0[0]);
+        let [room, transposed] =
+            [false, true].map(|transposes| self.motions.room(frame, transposes));
+        outlines
+            .least(region.0[0] >> frame.corner, room.unwrap_or_default(), transposed)
+            .pair(B::EMPTY)
     }
 
     /// One position for the sum of `parts`, or for its negative: their least images side by side

@@ -12,6 +12,7 @@ mod key;
 mod liberties;
 mod links;
 mod motions;
+mod outlines;
 mod rewrites;
 
 use plyscope_core::Key;
@@ -21,6 +22,7 @@ use plyscope_core::cpu::{Avx2, Cpu};
 use self::liberties::Liberties;
 use self::links::Link;
 use self::motions::Motions;
+use self::outlines::Outlines;
 use self::rewrites::Rewrites;
 use crate::{Description, Fact, Facts, Moves, PLANES, Rewrite, Side};
 
@@ -133,6 +135,7 @@ pub(crate) struct Board<B> {
     rules: Rules<B>,
     links: Vec<Link<B>>,
     motions: Motions<B>,
+    outlines: Option<Outlines<B>>,
     /// The bit of each cell of the description.
     bits: Vec<usize>,
     centralities: Vec<u8>,
@@ -219,6 +222,7 @@ impl<B: Width> Board<B> {
         Self {
             rules,
             links,
+            outlines: (planes == 1).then(|| Outlines::new(&motions.all, bits.len())).flatten(),
             motions,
             bits,
             centralities,
@@ -248,7 +252,7 @@ impl<B: Width> Board<B> {
     /// Runs `work` with the processor's instructions for counting bits. Each use is a function of
     /// its own that is never inlined, which keeps the searches quick to compile.
     #[inline(always)]
-    fn accelerated<R>(&self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn accelerated<R>(&self, work: impl FnOnce() -> R) -> R {
         match self.cpu {
             Some(cpu) if B::CAPACITY <= u128::CAPACITY => cpu.run(work),
             _ => work(),
@@ -294,6 +298,12 @@ impl<B: Width> Board<B> {
         let changed = before.zip(after, |a, b| a ^ b).cells();
         let of = |cell: usize| i32::from(self.centralities[cell % B::CAPACITY]);
         (of(changed.lowest()) + of(changed.highest())) / 2
+    }
+
+    /// Whether a move can open the way for another, as one of a piece does.
+    #[inline(always)]
+    pub(crate) fn moves_pieces(&self) -> bool {
+        matches!(&self.rules, Rules::Rewrites(rules) if !rules.only_deletes)
     }
 
     /// How large a region is for a search: the cells that moves can use.

@@ -85,7 +85,8 @@ impl Known {
     }
 }
 
-/// Moves that leave the least to search come first. `largest` is the size of the largest region left.
+/// Moves that leave the least to search come first. Where cells are only used up, central ones count
+/// for more, as a steady order makes many lines meet. `largest` is the size of the largest region left.
 #[inline(always)]
 pub(super) fn promise<B: Width>(
     board: &Board<B>,
@@ -93,16 +94,28 @@ pub(super) fn promise<B: Width>(
     left: &Tidy<B>,
     largest: u32,
 ) -> i32 {
-    board.centrality(before, &left.region) - 256 * (left.mobility[0] + 2 * largest as i32)
+    let centrality = board.centrality(before, &left.region);
+    let merit =
+        if board.moves_pieces() { centrality - 256 * left.mobility[0] } else { 8 * centrality };
+    merit - 512 * largest as i32
 }
 
 impl<B: Width> Worker<'_, B> {
     /// Pushes the parts of a tidy region, the largest last, but for pairs that cancel.
+    #[inline(never)]
     fn push_parts(&mut self, region: &Region<B>) -> Child {
+        self.board.accelerated(
+            #[inline(always)]
+            || self.push_parts_inline(region),
+        )
+    }
+
+    #[inline(always)]
+    fn push_parts_inline(&mut self, region: &Region<B>) -> Child {
         let (board, start) = (self.board, self.parts.len());
         board.split(region, &mut self.split);
         for &region in &self.split {
-            let key = board.key(&board.least_image(&region, false), 0);
+            let key = board.key_of_region(&region);
             match self.parts[start..].iter().position(|part| part.key == key) {
                 Some(twin) => _ = self.parts.remove(start + twin),
                 None => {
