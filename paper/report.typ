@@ -59,6 +59,7 @@ wider literature for earlier reports, and name those that we know.
 #include "sections/new-hex.typ"
 #include "sections/new-kalah.typ"
 #include "sections/new-shogi.typ"
+#include "sections/new-sums.typ"
 
 #include "sections/speed.typ"
 #include "sections/limits.typ"

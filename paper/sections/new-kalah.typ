@@ -85,3 +85,21 @@ that the bound has counted. In the same games with Kalah's rules,
 #number(total(in-kalah, "right_does_not_win")) of them the right strategy can be kept from winning,
 and in #number(total(in-kalah, "not_won")), or
 #percent(total(in-kalah, "not_won") / total(in-kalah, "condition_holds")), no strategy wins.
+
+#let choices = rows(kalah, "rule-choices")
+#let has(row, rule) = rule in row.rules
+#let (broken, kept) = (true, false).map(is-broken => {
+  choices.filter(row => (has(row, "capture") or has(row, "sweep")) == is-broken)
+})
+
+Simple-Kalah keeps one of Kalah's four rules, the sowing. We tried all eight choices of the other three: the extra turn, the
+capture, and the sweep that ends the game when either row is empty.
+#backed(every(kept, row => row.bound_fails == "0"))[The bound survives the extra turn,] in all of
+#number(total(kept.filter(row => has(row, "extra")), "positions")) positions of #spelt(distinct(choices, "size").len()) small boards.
+#backed(every(broken, row => row.bound_fails != "0"))[The capture and the sweep each break it on every one of them] (@rule-choices).
+
+#figure(
+  drawing(kalah, "rule-choices", width: 70%),
+  caption: [Ours: how often the right strategy stores less than the bound, under each choice of rules.
+    #source("rule-choices.csv")],
+) <rule-choices>

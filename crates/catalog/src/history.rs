@@ -101,7 +101,9 @@ impl AnyGame {
                 line.push(self, moves[random.below(moves.len())]);
             }
         }
-        false
+        // Random play met no cycle, so the rules are asked about a move that would change nothing.
+        let idle = self.legal_moves(root).first().copied().unwrap_or_default();
+        self.adjudicate(&[root.clone(), root.clone()], &[idle]).is_some()
     }
 
     /// The values after `line`, from the [tablebase](Self::tablebase) of its last position.

@@ -52,7 +52,9 @@ def test_oware_has_the_same_moves_and_results(pits, seeds, games):
             pit = choose(state.legal_actions())
             state.apply_action(pit)
             position = position.play(str(pit + 1))
-        assert position.score == state.returns()[state.move_number() % 2]
+        # Only the whole line shows a repetition.
+        end = plyscope.solve(ours, moves=[str(pit + 1) for pit in state.history()], cache_dir=None)
+        assert (end.finished, end.value) == (True, state.returns()[state.move_number() % 2])
 
 
 @pytest.mark.parametrize("name", sorted(WHOLE_TEXTS))

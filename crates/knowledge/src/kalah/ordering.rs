@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use plyscope_core::Score;
 use plyscope_core::cpu::Cpu;
-use plyscope_rules::kalah::{MAX_PITS, Row};
+use plyscope_rules::kalah::{MAX_PITS, Row, Rule};
 
 use super::network::{Forecast, Network, Task};
 use super::tree::{Node, Tree};
@@ -37,7 +37,6 @@ pub(super) struct Tuning {
 
 impl Tuning {
     /// What the networks are fitted with, and where the fit of these numbers then starts.
-    #[cfg(any(test, feature = "train"))]
     pub(super) const START: Self = Self {
         cost_weight: 0.35,
         odds_weight: 0.05,
@@ -68,7 +67,9 @@ impl<R: Row, C: Cpu> Guide<R, C> {
     pub(super) fn new(tree: Tree<R>, variant: Variant, assumed_horizon: usize, cpu: C) -> Self {
         let (network, assumed_horizon) =
             (weights::of(variant).map(Network::from_bytes), assumed_horizon as u8);
-        Self { tree, network, assumed_horizon, tuning: fitted::TUNING, look_ahead_nodes: 0, cpu }
+        // The fit is of Kalah's search, and does worse than its start where nothing is captured.
+        let tuning = if variant.rule == Rule::Simple { Tuning::START } else { fitted::TUNING };
+        Self { tree, network, assumed_horizon, tuning, look_ahead_nodes: 0, cpu }
     }
 
     #[inline(always)]
