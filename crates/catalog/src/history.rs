@@ -23,6 +23,9 @@ const MAX_STEPS: u64 = 200_000_000;
 /// The random lines, and their plies, in which a first repetition is looked for.
 const PROBES: (usize, usize) = (32, 200);
 
+/// The rules that a tablebase leaves out.
+const DOUBT: &str = "a scored repetition or perpetual check";
+
 /// The values of the positions that can follow a line.
 pub struct Onward {
     game: AnyGame,
@@ -163,9 +166,9 @@ impl Onward {
             }
             (Ok(_), _) if self.last_chances.is_empty() => {
                 let bounds = self.table.proven(position, self.memory, &self.monitor)?;
-                (bounds, "the rule on repetition may decide what is otherwise a draw".into())
+                (bounds, format!("{DOUBT} may decide what is otherwise a draw"))
             }
-            (Ok(_), _) => (any, "the rule on repetition may decide a line that has begun".into()),
+            (Ok(_), _) => (any, format!("{DOUBT} may decide the line that has begun")),
             (Err(Error::Limit(reason)), Some(_)) => (any, reason),
             (Err(Error::Limit(reason)), None) => {
                 let score = self.table.value(position)?.score;

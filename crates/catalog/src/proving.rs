@@ -10,13 +10,16 @@ use crate::{AnyGame, AnyPosition};
 /// A game that falls apart gets strategies, which take less on trust, only if they fit in this.
 const SMALL_PROOF_BYTES: usize = 2 << 20;
 
+/// Gives a move that reaches a score, if there is one.
+type Chooser<'a> = dyn FnMut(&AnyPosition, Score) -> Result<Option<Move>> + 'a;
+
 impl AnyGame {
     /// The text of a proof, which takes at most `memory` beside the solver that `choose` asks. That
     /// is dropped before a proof by sums, whose own solver takes as much again.
     pub fn prove(
         &self,
         claim: &Claim,
-        choose: Box<dyn FnMut(&AnyPosition, Score) -> Result<Option<Move>> + '_>,
+        choose: Box<Chooser<'_>>,
         memory: usize,
         monitor: &Monitor,
     ) -> Result<String> {
@@ -63,7 +66,7 @@ impl AnyGame {
             && let Some((local, _)) = theory.local()
         {
             let facts = |position: &AnyPosition| theory.local_facts(position);
-            return proof.check_sums(self, inputs.as_deref(), (local, &facts), monitor);
+            return proof.check_sums(self, inputs.as_deref(), local, &facts, monitor);
         }
         proof.check(self, inputs.as_deref(), monitor)
     }
@@ -130,7 +133,7 @@ mod tests {
 
     #[test]
     fn no_line_of_a_proof_can_be_turned_round() {
-        for spec in ["cram:3x5", "domineering:4x4", "nogo:1x9"] {
+        for spec in ["cram:3x5", "domineering:5x5", "nogo:1x12"] {
             let (game, text) = prove(spec, 0, 0);
             let lines: Vec<&str> = text.lines().collect();
             let mut tried = 0;

@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use crate::{Lab, Setup, Start, Valuation};
 
-const PROVEN_DRAW: &str =
-    "neither side can be forced into a repetition that loses, so the draw holds under that rule";
+const PROVEN_DRAW: &str = "neither side can be forced into perpetual check or another repetition that loses, so the draw holds under that rule";
 
 /// How a position comes by its value.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -99,7 +99,7 @@ fn a_rejection_names_its_cause() {
         ("value 1", "inputs 12ab\nvalue 1", "other input files"),
         ("end\n", "", "cut off"),
         ("end\n", "end\n0 a1", "line 9: there is text after"),
-        ("proof 1", "proof 3", "version `3`"),
+        ("proof 1", "proof 4", "version `4`"),
     ] {
         let message = rejection(&game, &text.replace(from, to));
         assert!(message.contains(cause), "{message}");

@@ -39,7 +39,8 @@ impl Proof<'_> {
         &self,
         game: &G,
         inputs: Option<&str>,
-        (local, facts): (&Description, &(dyn Fn(&G::Position) -> Facts + Sync)),
+        local: &Description,
+        facts: &(dyn Fn(&G::Position) -> Facts + Sync),
         monitor: &Monitor,
     ) -> Result<usize> {
         self.check_inputs(inputs)?;

@@ -50,10 +50,11 @@ struct Split {
 
 /// Says why the game is not one that the player without a move loses, with turns that alternate.
 fn check_normal_play(model: &Model, sign: i32) -> Result<(), String> {
-    model.check_is_of_pieces()?;
     let loses = model.sides.iter().all(|side| model.terms.fixed_number(side.no_move) == Some(-1));
     let leaves = model.sides.iter().flat_map(|side| side.moves.leaves());
-    Err(if sign < 0 {
+    Err(if model.sides.len() > 2 {
+        "there are more than two players".into()
+    } else if sign < 0 {
         "equal games cannot be exchanged in misère play".into()
     } else if let Some(ending) = model.parsed.ends.first() {
         format!("`{}` can end the game while moves are left", ending.name)
@@ -72,6 +73,7 @@ impl Split {
     /// It holds for the positions in which the `walls` stand.
     fn find(model: &Model, sign: i32, walls: &[Literal]) -> Result<Self, String> {
         check_normal_play(model, sign)?;
+        model.check_is_of_pieces()?;
         let (names, board) = (&model.parsed.names, &model.board);
         if !names.counters.is_empty() || !names.marks.is_empty() {
             return Err("counters and marks belong to the whole board".into());

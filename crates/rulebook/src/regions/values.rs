@@ -27,7 +27,7 @@ impl<B: Word> Sums<B> {
         [upright, upright.turned()]
     }
 
-    /// The regions that a position is the sum of, as their cells and their canonical forms. `X` is Left.
+    /// The regions that a position is the sum of, as their places and their canonical forms. `X` is Left.
     pub fn regions(
         &self,
         position: &Position<B>,
@@ -36,15 +36,17 @@ impl<B: Word> Sums<B> {
         monitor: &Monitor,
     ) -> Result<Vec<(Vec<usize>, Form)>> {
         self.require_theory()?;
+        let places =
+            |cells: Wide| cells.cells().map(|cell| self.game.drawn_at(position, cell)).collect();
         let walled = self.split().is_err().then(|| self.split_within_walls(position)).flatten();
         let Some(split) = self.split().ok().or(walled.as_ref()) else {
             let form = self.whole(position, forms, monitor)?.0;
-            return Ok(vec![(self.game.0.model.board.cells.cells().collect(), form)]);
+            return Ok(vec![(places(self.game.0.model.board.cells), form)]);
         };
         let parts = split.regions.split(&self.facts(split, position));
-        let cells = parts.iter().map(|planes| {
-            planes.iter().fold(Wide::EMPTY, |all, &plane| all | plane).cells().collect()
-        });
+        let cells = parts
+            .iter()
+            .map(|planes| places(planes.iter().fold(Wide::EMPTY, |all, &plane| all | plane)));
         if !split.regions.is_impartial() {
             return Ok(cells.zip(split.regions.forms(&parts, forms, monitor)?).collect());
         }

@@ -202,7 +202,12 @@ impl Knowledge for Tiles {
     type Memory = ();
 
     fn enter(&self, stones: &Stones) -> (Node, Score) {
-        (self.node(stones.empty.word(0), stones.to_move.0).0, 0)
+        let (mut node, _) = self.node(stones.empty.word(0), stones.to_move.0);
+        if let Some(dominoes) = &self.dominoes {
+            let [mover, other] = [0, 1].map(|side| dominoes[side ^ stones.to_move.index()]);
+            (node.empty, node.value, _) = judge([node.empty; LANES], mover, other)[0];
+        }
+        (node, 0)
     }
 
     fn new_memory(&self) {}
