@@ -13,7 +13,7 @@
 == The openings of Hex
 
 On #normal.first().board, #where(normal, value: 1).len() of the #normal.len() openings win (@hex-openings). Solving them
-took #calc.round(seconds(jobs(normal, "")) / 60) CPU minutes on one thread. Henderson, Arneson and Hayward solved this
+took #calc.round(seconds(jobs(normal, "")) / 60) CPU minutes. Henderson, Arneson and Hayward solved this
 board in 2009, and a test compares our map with the one that their program's authors give.
 
 In misère play on #reverse.first().board, all but #spelt(losing.len()) of the #reverse.len() openings win:

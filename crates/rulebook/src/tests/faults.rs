@@ -51,6 +51,13 @@ fn an_error_names_the_line_the_key_and_the_cause() {
         ),
         ("my.n += 1", "[counters]\nn = 0", "the counter `n` grows to its limit"),
         ("pick a in 1..100; pick b in 1..100", "", "past the limit of 4000 branches"),
+        ("sow(a1, right, board)", "", "line 7, `moves.go`: this board has no seeds"),
+        ("sow(a1, right)", "", "this is written sow(FROM, DIRECTION, CELLS)"),
+        ("turn(a1 | b1, 1)", "", "these cells would lie elsewhere"),
+        ("turn(mine, 1)", "", "must be fixed, or follow from one picked cell"),
+        ("put(third, a1)", "", "`third` is no piece"),
+        ("again", "[turn]\nrepetitions = 1", "line 9, `turn.repetitions`: this is a number from 2"),
+        ("again", "[draw]\nmarked = 'step(rows, up)'", "line 9, `draw.marked`: expected a set"),
     ];
     for (script, more, expected) in cases {
         for line_end in ["\n", "\r\n"] {
