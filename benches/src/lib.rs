@@ -100,7 +100,7 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("playouts_floods", Work::Playouts(example!("hex.toml"), 15_000)),
     ("playouts_repeat", Work::Playouts(example!("checkers.toml"), 8000)),
     ("playouts_wide", Work::Playouts(example!("mnk.toml:15x15,k=5"), 10_000)),
-    ("playouts_seeds", Work::Playouts("oware", 5000)),
+    ("playouts_seeds", Work::Playouts(example!("dakon.toml"), 5000)),
     ("count_least", Work::Perft(example!("international-draughts.toml"), 7)),
     ("count_repeat", Work::Perft(example!("konane.toml"), 10)),
     ("count_slides", Work::Perft("amazons:6x6", 3)),
