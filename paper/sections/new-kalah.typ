@@ -99,7 +99,7 @@ capture, and the sweep that ends the game when either row is empty.
 #backed(every(broken, row => row.bound_fails != "0"))[The capture and the sweep each break it on every one of them] (@rule-choices).
 
 #figure(
-  drawing(kalah, "rule-choices", width: 70%),
+  drawing(kalah, "rule-choices"),
   caption: [Ours: how often the right strategy stores less than the bound, under each choice of rules.
     #source("rule-choices.csv")],
 ) <rule-choices>

@@ -14,6 +14,11 @@
 #let sampled-order(game) = column(where(sampled, game: game), "smaller")
 #let sampled-hex = distinct(sampled, "game").filter(game => game.starts-with("hex:"))
 #let size(game) = game.find(regex("\d+x\d+"))
+#let squares = sampled-hex.filter(game => size(game).split("x").dedup().len() == 1)
+#let sampled-reversals = sampled-hex.filter(game => sampled-order(game) == sampled-order(squares.first()).rev())
+#let refuting = sampled-reversals.map(size).filter(board => {
+  ("P", "sigma").all(measure => board in reversals("Hex", measure))
+})
 #let both-rules = measured.chunks(2)
 #let overlap((normal, reversed), measure) = {
   let ends(end) = (normal, reversed).map(row => float(row.at(measure + end)))
@@ -61,9 +66,10 @@ are weighted.
   and that of $sigma$ on #listed(reversals("Hex", "sigma")).
   #backed(barred.board not in reversals("Hex", "P") + reversals("Hex", "sigma"))[The closest match to
     the paper's game, #size(barred.board) with the centre barred at first, keeps both.]
-  #backed(every(sampled-hex, game => sampled-order(game) == sampled-order(sampled-hex.first())))[With
+  #backed(every(squares, game => sampled-order(game) == sampled-order(squares.first())))[With
     equally likely moves, both orders persist on the squares
-    #listed(sampled-hex.slice(1).map(size).dedup()).]
+    #listed(squares.slice(1).map(size).dedup()).]
+  #backed(refuting != ())[On #listed(refuting) both are reversed under either weighting, which refutes the conjecture.]
 
 #backed(every(both-rules.filter(rules => not is-othello(rules)), rules => {
   overlap(rules, "P") and overlap(rules, "sigma")

@@ -37,6 +37,7 @@ pub(super) struct Tuning {
 
 impl Tuning {
     /// What the networks are fitted with, and where the fit of these numbers then starts.
+    #[cfg(any(test, feature = "train"))]
     pub(super) const START: Self = Self {
         cost_weight: 0.35,
         odds_weight: 0.05,
@@ -44,6 +45,18 @@ impl Tuning {
         look_from: 5.0,
         plies_a_log_cost: 1.0,
         close_ranks: 500,
+        least_refined: 1.0,
+        hopeless: -3.0,
+    };
+
+    /// For Simple-Kalah, where the numbers fitted on Kalah do worse. They were set by hand.
+    const SIMPLE: Self = Self {
+        cost_weight: 0.35,
+        odds_weight: 0.05,
+        unshared: 0.85,
+        look_from: 4.5,
+        plies_a_log_cost: 1.6,
+        close_ranks: 400,
         least_refined: 1.0,
         hopeless: -3.0,
     };
@@ -67,8 +80,7 @@ impl<R: Row, C: Cpu> Guide<R, C> {
     pub(super) fn new(tree: Tree<R>, variant: Variant, assumed_horizon: usize, cpu: C) -> Self {
         let (network, assumed_horizon) =
             (weights::of(variant).map(Network::from_bytes), assumed_horizon as u8);
-        // The fit is of Kalah's search, and does worse than its start where nothing is captured.
-        let tuning = if variant.rule == Rule::Simple { Tuning::START } else { fitted::TUNING };
+        let tuning = if variant.rule == Rule::Simple { Tuning::SIMPLE } else { fitted::TUNING };
         Self { tree, network, assumed_horizon, tuning, look_ahead_nodes: 0, cpu }
     }
 
