@@ -22,7 +22,7 @@ use self::key::Widths;
 pub use self::position::Position;
 use self::symmetries::Symmetries;
 use crate::fault::Fault;
-use crate::knowledge::Properties;
+use crate::knowledge::{Outlook, Properties};
 use crate::model::Model;
 use crate::model::state::SEEDS;
 use crate::model::terms::Term;
@@ -44,6 +44,8 @@ pub(crate) struct Compiled<B> {
     pub(crate) sign: Score,
     /// Proved when they are first needed.
     pub(crate) properties: OnceLock<Properties>,
+    /// Learnt when it is first needed.
+    pub(crate) outlook: OnceLock<Outlook>,
     start: Position<B>,
     symmetries: Symmetries<B>,
     pub(crate) planes: usize,
@@ -97,6 +99,7 @@ impl<B: Word> Rulebook<B> {
         let game = Self(Arc::new(Compiled {
             name,
             properties: OnceLock::new(),
+            outlook: OnceLock::new(),
             sign: if misere { -1 } else { 1 },
             start: program.judged(start),
             symmetries: Symmetries::new(&model.symmetries),

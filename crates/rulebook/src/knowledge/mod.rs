@@ -24,6 +24,7 @@ use plyscope_core::{Game, Move, Player, Random, Score};
 
 #[cfg(test)]
 pub(crate) use self::general::{General, Tuning};
+pub(crate) use self::general::Outlook;
 pub use self::lines::lines_engine;
 pub(crate) use self::properties::Properties;
 use crate::program::Word;

@@ -69,6 +69,11 @@ impl<B: Word> Program<B> {
         listed.map(drop).map_err(|stop| past_limit(name, stop))
     }
 
+    #[inline(always)]
+    pub(crate) fn is_within_limits(&self, position: &Position<B>) -> bool {
+        !self.may_pass_limits() || self.try_count(position, Mode::Count).is_ok()
+    }
+
     /// Whether a player who has no other move must pass.
     #[inline(always)]
     fn must_pass(&self, position: &Position<B>) -> bool {
@@ -178,6 +183,22 @@ impl<B: Word> Machine<'_, B> {
         for batch in self.frame.lists.batches() {
             batch.cells.for_each_cell(|cell| visit(batch.at(cell)));
         }
+    }
+
+    /// The position after each move that was generated for `position`.
+    #[inline(always)]
+    pub(crate) fn visit_children(
+        &self,
+        position: &Position<B>,
+        mut visit: impl FnMut(&Self, Position<B>),
+    ) {
+        let Self { program, frame } = self;
+        self.visit(|legal| match program.is_direct(legal) {
+            true => visit(self, program.play_direct(position, legal, true)),
+            false => {
+                visit(self, program.judged(frame.lists.indirect_child(program, position, legal)))
+            }
+        });
     }
 
     /// The legal moves and the position after each, whose ending is not yet [judged].

@@ -94,7 +94,7 @@ impl<B: Word> Program<B> {
 
     /// What a listing that needs no room gives, or the limit that it met.
     #[inline(always)]
-    fn try_count(&self, position: &Position<B>, mode: Mode) -> Result<usize, u64> {
+    pub(super) fn try_count(&self, position: &Position<B>, mode: Mode) -> Result<usize, u64> {
         // SAFETY: this context has no room.
         let count = unsafe { self.walk(position, mode, &mut Context::default()) };
         if count <= MAX_MOVES as u64 { Ok(count as usize) } else { Err(count) }

@@ -26,13 +26,15 @@ pub(super) struct Packer {
     keeps_extra_turn: bool,
     keeps_owners: bool,
     keeps_totals: bool,
+    /// The two rows are then the key as they are.
+    keeps_only_pits: bool,
     /// The planes that must not sway the choice among symmetric positions.
     unread: Vec<usize>,
     bits: usize,
 }
 
 impl Packer {
-    pub(super) fn new(reduction: &Reduction, widths: &[usize]) -> Self {
+    pub(super) fn new(reduction: &Reduction, widths: &[usize], has_pits: bool) -> Self {
         let is_read = reduction.is_read;
         let banked = reduction.points().map(|points| points.counter);
         let keeps_owners = reduction.owners.is_err();
@@ -50,7 +52,9 @@ impl Packer {
             + usize::from(keeps_extra_turn)
             + 16 * counters.len()
             + 2 * TOTAL_BITS * usize::from(keeps_totals);
+        let keeps_only_pits = has_pits && planes.len() == 2 && bits == 2 * planes[0].1;
         Self {
+            keeps_only_pits,
             planes,
             counters,
             keeps_side,
@@ -72,6 +76,9 @@ impl Packer {
             return game.key(position);
         }
         let [mine, theirs, ..] = position.planes;
+        if self.keeps_only_pits {
+            return Some(mine.pair(theirs));
+        }
         let mut kept = *position;
         if !self.keeps_owners {
             kept.planes[0] = mine | theirs;

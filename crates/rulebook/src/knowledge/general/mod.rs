@@ -1,10 +1,11 @@
 //! The search that fits any rules. It sees ends from the move before, keeps in its keys only what
-//! the `reduction` shows to matter, and learns its `order` of moves as it goes. Near the end it
-//! is `quick`.
+//! the `reduction` shows to matter, and learns its `order` of moves as it goes, or where seeds
+//! are stored goes by their `outlook`. Near the end it is `quick`.
 
 mod fitted;
 mod key;
 mod order;
+mod outlook;
 mod points;
 mod quick;
 mod reduction;
@@ -22,11 +23,15 @@ pub(super) use self::fitted::FITTED;
 use self::key::Packer;
 pub(crate) use self::order::Tuning;
 use self::order::{Order, Sight, Weights};
+pub(crate) use self::outlook::Outlook;
+use self::outlook::Step;
 use self::points::{Points, Source};
 use self::quick::Quick;
 pub(super) use self::reduction::{Owners, Reduction};
 use super::accelerated;
+use crate::model::state::counter_slot;
 use crate::program::Word;
+use crate::read::STORE;
 use crate::{Position, Rulebook};
 
 /// With no idea of a node's size, splitting is kept to this many plies from the root.
@@ -47,6 +52,8 @@ pub(crate) struct General<B> {
     /// from the lead.
     prospect: Option<(B, Score)>,
     points: Option<Points>,
+    /// Whether the board has pits, and the rules read its stores.
+    has_stores: bool,
     cells: usize,
     cpu: Option<Avx2>,
 }
@@ -62,7 +69,8 @@ pub(crate) struct Node<B> {
 }
 
 /// What one thread has learnt.
-pub(crate) struct Memory {
+pub(crate) struct Memory<B> {
+    steps: Vec<Step<B>>,
     weights: Weights,
     quick: Quick,
     /// For each ply, the move that last settled a node.
@@ -79,7 +87,6 @@ impl<B: Word> General<B> {
     pub(crate) fn new(game: &Rulebook<B>, tuning: Tuning) -> Self {
         let (model, sign) = (&game.0.model, game.0.sign);
         let stuck = match model.terms.fixed_number(model.sides[0].no_move) {
-            _ if model.parsed.names.has_pits => 0,
             _ if model.forced_pass => -1,
             Some(score) => score.signum() * sign,
             None => 0,
@@ -88,13 +95,15 @@ impl<B: Word> General<B> {
         let bank = if let Ok(Owners::Banked(bank)) = &reduction.owners { Some(bank) } else { None };
         Self {
             game: game.clone(),
-            packer: Packer::new(reduction, &game.0.widths.planes),
+            packer: Packer::new(reduction, &game.0.widths.planes, model.parsed.names.has_pits),
             order: Order::new(model, &game.0.widths.planes, stuck, tuning),
             worth: bank.map_or(0, |bank| sign * bank.worth),
             prospect: bank
                 .and_then(|bank| bank.prospect.filter(|_| reduction.points().is_none()))
                 .map(|(cells, rest)| (B::narrowed(cells), rest)),
             points: reduction.points(),
+            has_stores: model.parsed.names.has_pits
+                && reduction.is_read[counter_slot(STORE.1, false)],
             cells: model.board.cells.count(),
             cpu: Avx2::detect(),
         }
@@ -133,9 +142,6 @@ impl<B: Word> General<B> {
     /// The moves of the player to move, and of the other if it matters who runs out of them.
     #[inline(always)]
     fn mobility(&self, position: &Position<B>) -> [u16; 2] {
-        if self.order.has_pits {
-            return [0; 2];
-        }
         let count =
             |position| self.game.0.program.count_moves(position).min(u16::MAX.into()) as u16;
         [count(position), if self.order.minds_mobility() { count(&position.turned()) } else { 0 }]
@@ -176,15 +182,15 @@ impl<B: Word> Knowledge for General<B> {
     type Position = Position<B>;
     type Node = Node<B>;
     type Key = B::Pair;
-    type Memory = Memory;
+    type Memory = Memory<B>;
 
     fn enter(&self, position: &Position<B>) -> (Node<B>, Score) {
         (Node { position: *position, part: None, mobility: None, ply: 0 }, self.banked(position))
     }
 
-    fn new_memory(&self) -> Memory {
+    fn new_memory(&self) -> Memory<B> {
         let quick = Quick::new(self.cells);
-        Memory { weights: self.order.new_weights(), quick, killers: [Move(0); KILLERS] }
+        Memory { steps: Vec::new(), weights: self.order.new_weights(), quick, killers: [Move(0); KILLERS] }
     }
 
     #[inline(never)]
@@ -258,26 +264,34 @@ impl<B: Word> Knowledge for General<B> {
     #[inline(never)]
     fn finish(
         &self,
-        memory: &mut Memory,
+        memory: &mut Memory<B>,
         node: &Node<B>,
         threshold: Score,
         nodes: &mut u64,
     ) -> Option<Score> {
-        let (position, banked) = (&node.position, self.banked(&node.position));
         // Lines of sowings are too long for a bare search.
-        let moves = node.mobility.filter(|_| !self.order.has_pits)?[0].into();
+        let moves = node.mobility.filter(|_| !self.game.0.model.parsed.names.has_pits)?[0].into();
+        let (position, banked) = (&node.position, self.banked(&node.position));
         Some(memory.quick.test(&self.game, position, moves, threshold + banked, nodes)? - banked)
     }
 
     #[inline(never)]
     fn rank(
         &self,
-        memory: &mut Memory,
-        _: &Node<B>,
+        memory: &mut Memory<B>,
+        node: &Node<B>,
         threshold: Score,
         children: &mut [Child<Node<B>>],
-        _: &mut u64,
+        nodes: &mut u64,
     ) {
+        if self.has_stores && children[0].node.part.is_none() {
+            let (game, worth) = (&self.game, self.points.map(|points| points.worth));
+            let outlook = game.0.outlook.get_or_init(|| Outlook::learn(game, worth));
+            let test = (&node.position, threshold);
+            let next = children.iter().map(|child| &child.node.position);
+            outlook.judge(game, test, next, &mut memory.steps, nodes);
+            return memory.steps.iter().for_each(|step| children[step.place].rank = step.rank());
+        }
         accelerated(
             self.cpu,
             #[inline(always)]
@@ -300,7 +314,7 @@ impl<B: Word> Knowledge for General<B> {
     #[inline(never)]
     fn learn(
         &self,
-        memory: &mut Memory,
+        memory: &mut Memory<B>,
         child: &Child<Node<B>>,
         threshold: Score,
         reached: bool,

@@ -21,10 +21,6 @@ const WINDOW: usize = 4;
 const MAX_WINDOWS: usize = 32;
 /// The features that are no window.
 const NUMBERS: usize = 8;
-/// On a board of pits, what a move's rank gains by each seed that it stores, and by another turn.
-/// They were set by hand, on Kalah 4x5, 5x3, 5x4 and 7x2.
-const STORING: f32 = 2.0;
-const MOVING_AGAIN: f32 = 8.0;
 /// Odd numbers with well-mixed bits.
 const FACTORS: [u64; PLANES] = [
     0x9e37_79b9_7f4a_7c15,
@@ -110,7 +106,7 @@ pub(super) struct Order {
     windows: Vec<Window>,
     /// The plane of each cell's seeds, with their byte as a window.
     heaps: Vec<(usize, Window)>,
-    pub(super) has_pits: bool,
+    has_pits: bool,
     planes: usize,
     /// The score of a player without a move, as -1, 0 or 1.
     stuck: f32,
@@ -258,11 +254,6 @@ impl Order {
             - tuning.work * estimate.work
             - tuning.replies * log(f32::from(sight.mobility[0]) + 1.0)
             + if is_killer { tuning.killer } else { 0.0 };
-        let merit = match (self.has_pits, sight.position.extra_turn) {
-            (false, _) => merit,
-            (true, true) => merit + MOVING_AGAIN - STORING * sight.threshold as f32,
-            (true, false) => merit + STORING * sight.threshold as f32,
-        };
         (256.0 * merit) as i32
     }
 
