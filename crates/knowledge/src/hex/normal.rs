@@ -20,12 +20,17 @@ use super::pairing::Pairings;
 use super::ranking::{self, Ranking, Scored, Tuning};
 use plyscope_solvers::proof_number::{Finding, Guess, Prover};
 
+/// A thread's first nodes are examined lightly, as a small proof does not repay more care. It is
+/// about where the two ways take as long, on 7x7 and 8x8.
+const LIGHT_NODES: u64 = 20_000;
+
 pub(super) struct Normal<B, C> {
     game: Hex<B>,
     geometry: Geometry<B>,
     pairings: Pairings<B>,
     /// The limit on rounds of H-search.
     rounds: usize,
+    light_nodes: u64,
     network: Arc<Network>,
     tuning: Tuning,
     cpu: C,
@@ -52,6 +57,7 @@ pub(super) struct Plan<B> {
 }
 
 pub(super) struct Memory<B> {
+    examined: u64,
     connections: [Connections<B>; 2],
     snapshots: Snapshots<B>,
     lemmas: [Lemmas<B>; 2],
@@ -68,8 +74,16 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
     pub(super) fn new(game: &Hex<B>, cpu: C) -> Self {
         let (geometry, pairings) =
             (Geometry::new(game.board()), Pairings::new(game.board().grid()));
-        let (network, tuning) = (TRAINED.clone(), TUNING);
-        Self { game: game.clone(), geometry, pairings, rounds: usize::MAX, network, tuning, cpu }
+        Self {
+            game: game.clone(),
+            geometry,
+            pairings,
+            rounds: usize::MAX,
+            light_nodes: LIGHT_NODES,
+            network: TRAINED.clone(),
+            tuning: TUNING,
+            cpu,
+        }
     }
 
     #[cfg(test)]
@@ -169,6 +183,10 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
         for refuted in (mine.empty ^ must_play).cells() {
             open = open & !mine.fillin[refuted].all();
         }
+        if mine.is_light && open.count() <= 1 {
+            let ranking = Ranking::FORCED;
+            return Finding::Open(Plan { open, reversible, support, ranking }, ranking.numbers);
+        }
         let choices = Choices { must_play, reversible, open, hints };
         memory.graph.build(&mut memory.scratch, [mine, theirs], choices);
         self.network.run(&memory.graph, &mut memory.pass);
@@ -187,8 +205,9 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
 /// What the trainer and the tuner ask.
 #[cfg(any(test, feature = "train"))]
 impl<B: Bits, C: Cpu> Normal<B, C> {
+    /// It examines every node in full.
     pub(super) fn steered_by(self, network: Arc<Network>, tuning: Tuning) -> Self {
-        Self { network, tuning, ..self }
+        Self { network, tuning, light_nodes: 0, ..self }
     }
 
     /// The key of the node that `child` was reached from.
@@ -230,6 +249,7 @@ impl<B: Bits, C: Cpu> Prover for Normal<B, C> {
 
     fn new_memory(&self) -> Memory<B> {
         Memory {
+            examined: 0,
             connections: [0, 1]
                 .map(|_| Connections::new(self.geometry.board.grid().cells(), self.rounds)),
             snapshots: Snapshots::default(),
@@ -248,6 +268,9 @@ impl<B: Bits, C: Cpu> Prover for Normal<B, C> {
     }
 
     fn examine(&self, memory: &mut Memory<B>, node: &Node<B>) -> Finding<Self> {
+        let is_light = memory.examined < self.light_nodes;
+        memory.examined += 1;
+        memory.connections.iter_mut().for_each(|side| side.is_light = is_light);
         self.cpu.run(
             #[inline(always)]
             || self.analyze(memory, node),

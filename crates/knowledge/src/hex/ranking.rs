@@ -68,6 +68,16 @@ pub(super) fn score(network: &Network, graph: &Graph, pass: &Pass, moves: &mut V
 }
 
 impl Ranking {
+    /// For a single move, without the network. Its numbers are so small that the move is played at once.
+    pub(super) const FORCED: Self = {
+        let blank = Ranked { cell: 0, gap: 0, share: 0 };
+        Self {
+            numbers: Numbers { proof: 0.5, disproof: 0.5 },
+            ranked: [blank; RANKED],
+            rest: blank,
+        }
+    };
+
     #[inline(always)]
     pub(super) fn new(network: &Network, pass: &Pass, moves: &[Scored], tuning: &Tuning) -> Self {
         let log_odds = network.read(Output::LogOdds, &pass.mean);

@@ -13,19 +13,23 @@ use super::carriers::{Carriers, Overlap};
 use super::{Connections, EdgeStatus, Point, common, small_union};
 
 impl<B: Bits> Connections<B> {
-    /// The points worth combining with `point`: both are connected to one group or to two empty
-    /// cells, and one of those connections has changed or the point is in `stale`.
+    /// The points `among` some that are worth combining with `point`: both are connected to one group
+    /// or to two empty cells, and one of those connections has changed or the point is in `stale`.
     #[inline(always)]
-    pub(super) fn pairs_to_combine(&self, point: usize, stale: B) -> B {
-        let own = self.points[point];
+    pub(super) fn pairs_to_combine(&self, point: usize, among: B, stale: B) -> B {
+        let (own, points) = (&self.points[point], &self.points[..B::CAPACITY]);
         let (mut once, mut twice, mut fresh) = (B::EMPTY, B::EMPTY, stale);
-        for middle in own.partners.cells() {
-            let Point { partners, changed, cell, .. } = self.points[middle];
-            twice = twice | partners & if cell.any() { once } else { partners };
-            once = once | partners;
-            fresh = fresh | if own.changed.has(middle) { partners } else { changed };
+        for middle in (own.partners & self.empty).cells() {
+            let Point { partners, changed, .. } = points[middle];
+            (once, twice, fresh) = (once | partners, twice | once & partners, fresh | changed);
         }
-        twice & fresh & !own.touching
+        for group in (own.partners & self.groups).cells() {
+            (twice, fresh) = (twice | points[group].partners, fresh | points[group].changed);
+        }
+        for middle in own.changed.cells() {
+            fresh = fresh | points[middle].partners;
+        }
+        twice & fresh & among & !own.touching
     }
 
     /// Applies both rules to `point` and the earlier point `other`.
@@ -34,12 +38,16 @@ impl<B: Bits> Connections<B> {
         let (one, two) = (self.points[point], self.points[other]);
         let meetings = one.partners & two.partners;
         let changed = if is_stale { !B::EMPTY } else { one.changed | two.changed };
-        let mut full = self.copy(point, other);
-        let mut grew =
-            self.through_groups(point, other, meetings & changed & self.groups, &mut full);
-
         let overlap = self.overlap(if one.cell.any() { point } else { other }, B::EMPTY);
-        let keys = self.promising(point, other, meetings & self.empty, overlap.cells);
+        let is_minor = self.is_light && one.cell.any() && two.cell.any();
+        let keys = meetings & if is_minor { one.touching | two.touching } else { !B::EMPTY };
+        let keys = self.promising(point, other, keys & self.empty, overlap.cells);
+        let groups = meetings & changed & self.groups;
+        if !(groups | keys & changed).any() {
+            return;
+        }
+        let mut full = self.copy(point, other);
+        let mut grew = self.through_groups(point, other, groups, &mut full);
         self.semi_count = 0;
         self.through_keys(point, other, keys & changed, &full);
         if self.semi_count > 0 {
@@ -70,12 +78,12 @@ impl<B: Bits> Connections<B> {
     #[inline(always)]
     fn promising(&self, point: usize, other: usize, mut keys: B, harmless: B) -> B {
         let ends = self.points[point].cell | self.points[other].cell;
-        let row = |point: usize| &self.cores[point * self.cells..][..self.cells];
-        let (firsts, seconds) = (row(point), row(other));
+        let (firsts, seconds) = (self.cores_of(point), self.cores_of(other));
+        let fillin = &self.fillin[..B::CAPACITY];
         let mut shared = !harmless;
         for key in keys.cells() {
             let (first, second, bit) = (firsts[key], seconds[key], B::bit(key));
-            let clash = (first & second & !self.fillin[key].all() | (first | second) & ends).any();
+            let clash = (first & second & !fillin[key].all() | (first | second) & ends).any();
             keys = keys & if clash { !bit } else { !B::EMPTY };
             shared = shared & if clash { !B::EMPTY } else { first | second | bit };
         }

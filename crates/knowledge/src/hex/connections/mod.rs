@@ -52,6 +52,8 @@ pub(super) struct Connections<B> {
     cells: usize,
     /// The most times that the rules are applied to every two points.
     rounds: usize,
+    /// Whether two empty cells, which are most of the pairs, meet only at a key that touches one.
+    pub(super) is_light: bool,
     pub(super) empty: B,
     pub(super) groups: B,
     /// What a stone on each point would capture and kill.
@@ -76,13 +78,15 @@ impl<B: Bits> Connections<B> {
         Self {
             cells,
             rounds,
+            is_light: false,
             empty: B::EMPTY,
             groups: B::EMPTY,
-            fillin: vec![Fillin::default(); cells + 2],
-            points: vec![Point::default(); cells + 2],
+            // With room for every bit of a set, a loop over one needs no checks of its indices.
+            fillin: vec![Fillin::default(); B::CAPACITY + 2],
+            points: vec![Point::default(); B::CAPACITY + 2],
             point_of: (0..cells + 2).collect(),
-            places: vec![0; (cells + 2) * cells],
-            cores: vec![B::EMPTY; (cells + 2) * cells],
+            places: vec![0; (cells + 2) * B::CAPACITY],
+            cores: vec![B::EMPTY; (cells + 2) * B::CAPACITY],
             links: Vec::new(),
             joined: Carriers::default(),
             semis: Vec::new(),
@@ -111,7 +115,7 @@ impl<B: Bits> Connections<B> {
     /// The cells that every full connection from `point` to one of its partners needs.
     #[inline(always)]
     pub(super) fn core(&self, point: usize, partner: usize) -> B {
-        self.cores[point * self.cells + partner]
+        self.cores_of(point)[partner]
     }
 
     /// The smallest carrier of a full connection from `point` to `other`, which is not an edge.
@@ -121,9 +125,15 @@ impl<B: Bits> Connections<B> {
         link.smallest_avoiding(B::EMPTY)
     }
 
+    /// The point's row of `cores`.
+    #[inline(always)]
+    fn cores_of(&self, point: usize) -> &[B] {
+        &self.cores[point * B::CAPACITY..][..B::CAPACITY]
+    }
+
     #[inline(always)]
     fn link(&self, point: usize, partner: usize) -> &Carriers<B> {
-        &self.links[self.places[point * self.cells + partner] as usize]
+        &self.links[self.places[point * B::CAPACITY + partner] as usize]
     }
 
     /// A copy of the connections from `point` to `other`, if any, for [`keep`](Self::keep).
@@ -158,7 +168,7 @@ impl<B: Bits> Connections<B> {
         let mut rounds_left = self.rounds;
         loop {
             let mut busy = false;
-            for point in &mut self.points {
+            for point in &mut self.points[..self.cells + 2] {
                 point.changed = std::mem::take(&mut point.next_changed);
                 busy |= (point.changed | point.stale).any();
             }
@@ -172,7 +182,7 @@ impl<B: Bits> Connections<B> {
             }
             for (point, earlier) in self.in_order() {
                 let stale = std::mem::take(&mut self.points[point].stale);
-                for other in (self.pairs_to_combine(point, stale) & earlier).cells() {
+                for other in self.pairs_to_combine(point, earlier, stale).cells() {
                     self.combine(point, other, stale.has(other));
                 }
             }
@@ -184,8 +194,8 @@ impl<B: Bits> Connections<B> {
     /// if it holds any, so that its old connections count as unchanged.
     fn start(&mut self, geometry: &Geometry<B>, stones: Stones<B>, side: usize, old_roots: B) {
         (self.empty, self.groups) = (geometry.empty(stones), B::EMPTY);
-        self.points.fill(Point::default());
-        self.fillin.fill(Fillin::default());
+        self.points[..self.cells + 2].fill(Point::default());
+        self.fillin[..self.cells].fill(Fillin::default());
         self.joined = Carriers::default();
         // All points that touch share the first link.
         self.links.clear();
@@ -220,7 +230,7 @@ impl<B: Bits> Connections<B> {
         let Point { partners, touching, next_changed, .. } = &mut self.points[point];
         (*partners, *touching, *next_changed) = (all, all, all);
         for other in others.cells() {
-            let at = point * self.cells + other;
+            let at = point * B::CAPACITY + other;
             (self.places[at], self.cores[at]) = (0, B::EMPTY);
         }
     }
@@ -228,7 +238,7 @@ impl<B: Bits> Connections<B> {
     /// Makes `full` the connections of `point` and the earlier point `other`, which do not touch.
     #[inline(always)]
     fn keep(&mut self, point: usize, other: usize, full: &Carriers<B>) {
-        let mut place = self.places[point * self.cells + other];
+        let mut place = self.places[point * B::CAPACITY + other];
         if self.partners(point).has(other) {
             self.links[place as usize] = *full;
         } else {
@@ -238,7 +248,7 @@ impl<B: Bits> Connections<B> {
         let (core, is_touching) = (common(full.as_slice()), !full.as_slice()[0].any());
         for (from, to) in [(point, other), (other, point)] {
             if to < self.cells {
-                let at = from * self.cells + to;
+                let at = from * B::CAPACITY + to;
                 (self.places[at], self.cores[at]) = (place, core);
                 let Point { partners, touching, .. } = &mut self.points[from];
                 *partners = *partners | B::bit(to);
