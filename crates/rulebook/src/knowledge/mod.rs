@@ -22,9 +22,9 @@ use plyscope_core::bits::{Bits, Wide};
 use plyscope_core::cpu::{Avx2, Cpu};
 use plyscope_core::{Game, Move, Player, Random, Score};
 
+pub(crate) use self::general::Outlook;
 #[cfg(test)]
 pub(crate) use self::general::{General, Tuning};
-pub(crate) use self::general::Outlook;
 pub use self::lines::lines_engine;
 pub(crate) use self::properties::Properties;
 use crate::program::Word;

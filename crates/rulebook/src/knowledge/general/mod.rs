@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use plyscope_core::bits::Bits;
 use plyscope_core::cpu::Avx2;
-use plyscope_core::{Game, Move, Score};
+use plyscope_core::{Game, Monitor, Move, Score};
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
@@ -124,6 +124,11 @@ impl<B: Word> General<B> {
         banked
     }
 
+    fn outlook(&self) -> &Outlook {
+        let worth = self.points.map(|points| points.worth);
+        self.game.0.outlook.get_or_init(|| Outlook::learn(&self.game, worth))
+    }
+
     /// Whether a banked counter might yet reach its limit, and so bear on the moves.
     #[inline(always)]
     fn nears_limit(&self, position: &Position<B>) -> bool {
@@ -190,7 +195,12 @@ impl<B: Word> Knowledge for General<B> {
 
     fn new_memory(&self) -> Memory<B> {
         let quick = Quick::new(self.cells);
-        Memory { steps: Vec::new(), weights: self.order.new_weights(), quick, killers: [Move(0); KILLERS] }
+        Memory {
+            steps: Vec::new(),
+            weights: self.order.new_weights(),
+            quick,
+            killers: [Move(0); KILLERS],
+        }
     }
 
     #[inline(never)]
@@ -285,11 +295,9 @@ impl<B: Word> Knowledge for General<B> {
         nodes: &mut u64,
     ) {
         if self.has_stores && children[0].node.part.is_none() {
-            let (game, worth) = (&self.game, self.points.map(|points| points.worth));
-            let outlook = game.0.outlook.get_or_init(|| Outlook::learn(game, worth));
             let test = (&node.position, threshold);
             let next = children.iter().map(|child| &child.node.position);
-            outlook.judge(game, test, next, &mut memory.steps, nodes);
+            self.outlook().judge(&self.game, test, next, &mut memory.steps, nodes);
             return memory.steps.iter().for_each(|step| children[step.place].rank = step.rank());
         }
         accelerated(
@@ -330,6 +338,10 @@ impl<B: Word> Knowledge for General<B> {
             #[inline(always)]
             || self.order.learn(weights, &sight, reached == child.keeps_turn, nodes),
         );
+    }
+
+    fn guess(&self, node: &Node<B>, _: &Monitor) -> Score {
+        if self.has_stores { self.outlook().guess(&self.game, &node.position) } else { 0 }
     }
 
     fn is_worth_splitting(&self, node: &Node<B>) -> bool {

@@ -37,26 +37,13 @@ const STORING: f32 = 0.4;
 const MOVING_AGAIN: f32 = 0.5;
 const LATER: f32 = 0.1;
 
-/// The weights of one pit of the mover's and the pit that faces it.
-#[derive(Clone, Debug)]
-struct Column([f32; Column::WEIGHTS]);
-
-impl Column {
-    /// ```text
-    /// | mine | theirs | mine by theirs | mine by its neighbour | theirs by its neighbour |
-    /// ```
-    const WEIGHTS: usize = 2 * COUNTS + 3 * COUNTS * COUNTS;
-    const FEATURES: usize = 5;
-
-    #[inline(always)]
-    fn features([mine, theirs]: [usize; 2], neighbours: [usize; 2]) -> [usize; Self::FEATURES] {
-        let pair = |table: usize, one: usize, other: usize| {
-            2 * COUNTS + (table * COUNTS + one) * COUNTS + other
-        };
-        let beside = [pair(1, mine, neighbours[0]), pair(2, theirs, neighbours[1])];
-        [mine, COUNTS + theirs, pair(0, mine, theirs), beside[0], beside[1]]
-    }
-}
+/// The weights of one pit of the mover's and the pit that faces it, by their seeds:
+///
+/// ```text
+/// | mine | theirs | mine by theirs | mine by its neighbour | theirs by its neighbour |
+/// ```
+type Column = [f32; 2 * COUNTS + 3 * COUNTS * COUNTS];
+const FEATURES: usize = 5;
 
 #[derive(Debug)]
 pub(crate) struct Outlook {
@@ -108,7 +95,7 @@ impl Outlook {
     pub(super) fn learn<B: Word>(game: &Rulebook<B>, worth: Option<Score>) -> Self {
         let (start, sign) = (game.start(), game.0.sign);
         let worth = worth.filter(|&worth| worth != 0).map(|worth| sign * worth);
-        let columns = vec![Column([0.0; Column::WEIGHTS]); game.0.model.board.grid.columns - 1];
+        let columns = vec![[0.0; _]; game.0.model.board.grid.columns - 1];
         let mut outlook = Self { columns, worth, direction: worth.map_or(sign, Score::signum) };
         let seeds = seeds(&start) as f32;
         let all = (TRIED_A_CUBE * seeds * seeds * seeds).min(MOST_TRIED);
@@ -141,33 +128,46 @@ impl Outlook {
         outlook
     }
 
-    /// The features of each of the mover's pits in turn.
-    #[inline(always)]
-    fn features<B: Word>(
-        pits: usize,
-        position: &Position<B>,
-    ) -> impl Iterator<Item = [usize; Column::FEATURES]> {
-        let ([mine, theirs, ..], mut neighbours) = (position.planes, [0; 2]);
-        (0..pits).map(move |pit| {
-            let counts = [mine.byte(pit), theirs.byte(pits - 1 - pit)]
-                .map(|seeds| usize::from(seeds).min(COUNTS - 1));
-            Column::features(counts, std::mem::replace(&mut neighbours, counts))
-        })
-    }
-
     /// What the player to move is expected to gain.
     #[inline(always)]
     fn estimate<B: Word>(&self, position: &Position<B>) -> f32 {
-        let columns = self.columns.iter().zip(Self::features(self.columns.len(), position));
-        columns.map(|(column, features)| features.map(|at| column.0[at]).iter().sum::<f32>()).sum()
+        let (mut sum, mut neighbours) = (0.0, [0; 2]);
+        for (pit, column) in self.columns.iter().enumerate() {
+            let [a, b, c, d, e] = self.features(position, pit, &mut neighbours);
+            sum += (column[a] + column[b]) + (column[c] + column[d] + column[e]);
+        }
+        sum
     }
 
     fn nudge<B: Word>(&mut self, position: &Position<B>, change: f32) {
-        let pits = self.columns.len();
-        let share = change / (pits * Column::FEATURES) as f32;
-        for (column, features) in self.columns.iter_mut().zip(Self::features(pits, position)) {
-            features.into_iter().for_each(|at| column.0[at] += share);
+        let (share, mut neighbours) = (change / (self.columns.len() * FEATURES) as f32, [0; 2]);
+        for pit in 0..self.columns.len() {
+            for feature in self.features(position, pit, &mut neighbours) {
+                self.columns[pit][feature] += share;
+            }
         }
+    }
+
+    /// The places in a pit's [`Column`]. `neighbours` carries the counts from one pit to the next.
+    #[inline(always)]
+    fn features<B: Word>(
+        &self,
+        position: &Position<B>,
+        pit: usize,
+        neighbours: &mut [usize; 2],
+    ) -> [usize; FEATURES] {
+        let count = |side: usize, pit| usize::from(position.planes[side].byte(pit)).min(COUNTS - 1);
+        let (mine, theirs) = (count(0, pit), count(1, self.columns.len() - 1 - pit));
+        let [my_last, their_last] = std::mem::replace(neighbours, [mine, theirs]);
+        let pair =
+            |table: usize, one: usize, other: usize| (2 + table * COUNTS + one) * COUNTS + other;
+        [
+            mine,
+            COUNTS + theirs,
+            pair(0, mine, theirs),
+            pair(1, mine, my_last),
+            pair(2, theirs, their_last),
+        ]
     }
 
     #[inline(always)]
@@ -209,6 +209,14 @@ impl Outlook {
         });
     }
 
+    /// What the player to move is expected to add to the banked score.
+    pub(super) fn guess<B: Word>(&self, game: &Rulebook<B>, position: &Position<B>) -> Score {
+        let (Some(worth), steps) = (self.worth, &mut Vec::new()) else { return 0 };
+        game.0.program.run(|machine| self.expand(machine, game.0.sign, position, steps));
+        self.look_ahead(game, seeds(position), f32::MIN, steps);
+        steps.iter().map(|step| step.hope.round() as Score).max().unwrap_or(0) * worth.abs()
+    }
+
     /// Makes `steps` those from `position` to its `children`, in a test that leaves out what is
     /// banked. Adds the positions that it expands to `nodes`.
     #[inline(always)]
@@ -223,17 +231,28 @@ impl Outlook {
         steps.clear();
         steps.extend(children.zip(0..).map(|(&next, place)| self.step(position, next, place)));
         let target = self.worth.map_or(-self.lead(position), |worth| threshold / worth.abs());
-        let excess = seeds(position) - target.abs() - LOOK_FROM;
-        if excess > 0 {
-            let budget = 1 << (excess / SEEDS_A_DOUBLING).min(MOST_DOUBLINGS);
-            *nodes += game.0.program.run(|machine| {
-                let (outlook, sign) = (self, game.0.sign);
-                let mut look =
-                    Look { outlook, sign, machine, steps, expanded: 0, limit: 4 * budget + 16 };
-                look.deepen(target as f32, budget);
-                look.expanded
-            });
+        *nodes += self.look_ahead(game, seeds(position) - target.abs(), target as f32, steps);
+    }
+
+    /// Improves the hopes of `steps` if the target leaves enough `room`, and gives its cost in nodes.
+    #[inline(always)]
+    fn look_ahead<B: Word>(
+        &self,
+        game: &Rulebook<B>,
+        room: Score,
+        target: f32,
+        steps: &mut Vec<Step<B>>,
+    ) -> u64 {
+        if room <= LOOK_FROM {
+            return 0;
         }
+        let budget = 1 << ((room - LOOK_FROM) / SEEDS_A_DOUBLING).min(MOST_DOUBLINGS);
+        game.0.program.run(|machine| {
+            let (sign, limit) = (game.0.sign, 4 * budget + 16);
+            let mut look = Look { outlook: self, sign, machine, steps, expanded: 0, limit };
+            look.deepen(target, budget);
+            look.expanded
+        })
     }
 }
 
