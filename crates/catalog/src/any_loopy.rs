@@ -11,6 +11,7 @@ trait ErasedLoopy: Send + Sync {
     fn pack(&self, position: &AnyPosition, key: &mut Vec<u64>);
     fn assumption(&self) -> Option<&'static str>;
     fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal;
+    fn repetition_score(&self, position: &AnyPosition) -> Option<Score>;
     fn wins_at_once(&self, position: &AnyPosition) -> bool;
     fn bitboards(&self) -> Option<Bitboards<AnyPosition>>;
     fn ranking(&self, root: &AnyPosition) -> Option<Ranking<AnyPosition>>;
@@ -27,6 +28,10 @@ impl<G: Loopy> ErasedLoopy for G {
 
     fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal {
         Loopy::acquits(self, position.get(), legal)
+    }
+
+    fn repetition_score(&self, position: &AnyPosition) -> Option<Score> {
+        Loopy::repetition_score(self, position.get())
     }
 
     fn bitboards(&self) -> Option<Bitboards<AnyPosition>> {
@@ -68,6 +73,10 @@ impl Loopy for AnyLoopy {
 
     fn acquits(&self, position: &AnyPosition, legal: Move) -> Acquittal {
         self.loopy.acquits(position, legal)
+    }
+
+    fn repetition_score(&self, position: &AnyPosition) -> Option<Score> {
+        self.loopy.repetition_score(position)
     }
 
     fn bitboards(&self) -> Option<Bitboards<AnyPosition>> {

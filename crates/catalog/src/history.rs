@@ -132,6 +132,10 @@ impl Onward {
     /// Every legal move at the end of the line, the best first. Equal moves keep the game's order.
     pub fn first_moves(&mut self) -> Result<Vec<FirstMove>> {
         let (game, mut moves) = (self.game.clone(), Vec::new());
+        // A slow way to win may lead back to the start, which is a repetition too.
+        if self.line.moves().is_empty() && game.ends_at_first_repetition(self.line.last()) {
+            self.last_chances.insert(self.line.last().clone());
+        }
         for legal in game.legal_moves(self.line.last()) {
             let mover = game.to_move(self.line.last());
             self.line.push(&game, legal);
@@ -147,7 +151,7 @@ impl Onward {
         }
         moves.sort_by_key(|found| {
             Reverse((
-                Value::new(found.bounds.lower, found.distance.unwrap_or(0)),
+                Value::new(found.bounds.lower, found.distance.unwrap_or(u32::MAX)),
                 found.bounds.upper,
             ))
         });
@@ -159,24 +163,28 @@ impl Onward {
         &mut self,
         position: &AnyPosition,
     ) -> Result<(Bounds, Option<u32>, Option<String>)> {
-        let any = Bounds::within(self.game.max_score());
-        let (bounds, reason) = match (self.value(position), self.game.assumption()) {
-            (Ok(value), assumption) if value.score != 0 || assumption.is_none() => {
+        let (most, is_doubted) = (self.game.max_score(), self.game.assumption().is_some());
+        let (value, reason) = match self.value(position) {
+            Ok(value) if !is_doubted || value.score.abs() == most => {
                 return Ok((Bounds::exact(value.score), value.distance(), None));
             }
-            (Ok(_), _) if self.last_chances.is_empty() => {
-                let bounds = self.table.proven(position, self.memory, &self.monitor)?;
-                (bounds, format!("{DOUBT} may decide what is otherwise a draw"))
+            Ok(value) if self.line.moves().is_empty() => {
+                (value, format!("{DOUBT} may decide the game"))
             }
-            (Ok(_), _) => (any, format!("{DOUBT} may decide the line that has begun")),
-            (Err(Error::Limit(reason)), Some(_)) => (any, reason),
-            (Err(Error::Limit(reason)), None) => {
-                let score = self.table.value(position)?.score;
-                (Bounds { lower: score.min(0), upper: score.max(0) }, reason)
-            }
-            (Err(error), _) => return Err(error),
+            Ok(value) => (value, format!("{DOUBT} may decide the line that has begun")),
+            Err(Error::Limit(reason)) => (Value::DRAW, reason),
+            Err(error) => return Err(error),
         };
-        Ok((bounds, None, bounds.value().is_none().then_some(reason)))
+        let bounds = if is_doubted {
+            let last_chances = Vec::from_iter(self.last_chances.iter().cloned());
+            let proven = self.table.proven(position, &last_chances, self.memory, &self.monitor)?;
+            proven.and(Bounds::of_a_win(value.score, most))
+        } else {
+            let score = self.table.value(position)?.score;
+            Bounds { lower: score.min(0), upper: score.max(0) }
+        };
+        let distance = value.distance().filter(|_| bounds.value() == Some(value.score));
+        Ok((bounds, distance, bounds.value().is_none().then_some(reason)))
     }
 
     /// The shortest win, the longest loss or a draw, in a position that further play reaches.

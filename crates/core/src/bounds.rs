@@ -29,6 +29,14 @@ impl Bounds {
         Self { lower: -limit, upper: limit }
     }
 
+    /// What is known if one player can force this `score`, unless it is 0, and none passes `most`.
+    pub fn of_a_win(score: Score, most: Score) -> Self {
+        Self {
+            lower: if score > 0 { score } else { -most },
+            upper: if score < 0 { score } else { most },
+        }
+    }
+
     /// What a null-window test at `threshold` proved by returning `bound`.
     #[inline(always)]
     pub const fn from_test(bound: Score, threshold: Score) -> Self {

@@ -304,6 +304,10 @@ impl<G: Loopy> Loopy for Swap<G> {
         }
     }
 
+    fn repetition_score(&self, position: &Self::Position) -> Option<Score> {
+        self.0.repetition_score(&position.inner)
+    }
+
     fn bitboards(&self) -> Option<Bitboards<Self::Position>> {
         let inner = self.0.bitboards()?;
         Some(inner.through(|position| position.is_settled().then_some(&position.inner)))

@@ -191,6 +191,9 @@ impl Lab {
         if game.can_repeat() {
             let mut onward = game.onward(line, &self.resources, &self.monitor)?;
             return Ok(Box::new(move |at| match onward.proven(at)? {
+                (bounds, None, None) if bounds.lower != 0 => Err(Error::invalid(
+                    "some positions are won only by a repetition, and so have no distance",
+                )),
                 (bounds, distance, None) => Ok((bounds.lower, distance.unwrap_or(0))),
                 (.., Some(reason)) => {
                     Err(Error::invalid(format!("some positions have no proven value, as {reason}")))

@@ -129,11 +129,12 @@ impl Lab {
         let monitor = &self.monitor;
         let value = valuation.value()?;
         let assumes_draws = needs_endless_draws(game, line, value);
-        if let Some(assumption) = game.assumption().filter(|_| assumes_draws) {
-            return Err(Error::invalid(assumption));
+        let by_table = valuation.best_play.as_ref().filter(|play| !play.by_mate);
+        let may_circle = assumes_draws || by_table.is_some_and(|play| play.distance.is_none());
+        if let Some(assumption) = game.assumption().filter(|_| may_circle) {
+            return Err(Error::invalid(format!("no proof can be written: in one, {assumption}")));
         }
-        let needs_table = valuation.best_play.as_ref().is_some_and(|play| !play.by_mate);
-        let onward = needs_table.then(|| game.onward(line, &self.resources, monitor));
+        let onward = by_table.map(|_| game.onward(line, &self.resources, monitor));
         let mut onward = onward.transpose()?;
         let one_line = |typed: &Option<String>| Some(typed.as_ref()?.replace(['\n', '\r'], " "));
         let mut claim = Claim::new(game.name(), value);

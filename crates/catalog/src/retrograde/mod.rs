@@ -98,15 +98,20 @@ impl AnyGame {
     }
 
     /// What is proven of a position's value under the whole rule on repetition, with no moves
-    /// before it. It is the [`tablebase`](Self::tablebase)'s value, but for a draw that the game's
-    /// [`assumption`](Self::assumption) leaves in doubt.
+    /// before it. It is the [`tablebase`](Self::tablebase)'s value, unless the game's
+    /// [`assumption`](Self::assumption) leaves that in doubt.
     pub fn proven(
         &self,
         position: &AnyPosition,
         resources: &Resources,
         monitor: &Monitor,
     ) -> Result<Bounds> {
-        self.tablebase(position, resources, monitor)?.proven(position, resources.memory, monitor)
+        self.tablebase(position, resources, monitor)?.proven(
+            position,
+            &[],
+            resources.memory,
+            monitor,
+        )
     }
 
     /// Counts the positions that can follow `root`, by their result.
@@ -156,6 +161,10 @@ pub(crate) struct TablebaseEngine(pub AnyGame, pub Resources);
 
 impl Engine<AnyPosition> for TablebaseEngine {
     fn test(&self, position: &AnyPosition, threshold: Score, monitor: &Monitor) -> Result<Score> {
+        if self.0.retrograde()?.game.repetition_score(position).is_some() {
+            let doubt = || Error::limit("the value hangs on which position recurs first");
+            return self.0.proven(position, &self.1, monitor)?.decide(threshold).ok_or_else(doubt);
+        }
         self.0.tablebase(position, &self.1, monitor)?.test(position, threshold, monitor)
     }
 

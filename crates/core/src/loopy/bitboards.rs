@@ -40,6 +40,12 @@ pub trait BitboardRules: Send + Sync {
     /// Whether a placement has the same moves and scores whichever player is to move.
     fn sides_play_alike(&self) -> bool;
 
+    /// `Some(gaps)` if the planes are no picture of a board, and a placement of `n` pieces always lies
+    /// in the lowest `n + gaps` bits. The cells are then all bits, and have no symmetries.
+    fn gaps(&self) -> Option<usize> {
+        None
+    }
+
     /// Appends the legal moves, or gives the final score for the player to move if there is none.
     fn expand(&self, placement: &Placement, steps: &mut Vec<Step>) -> Option<Score>;
 }

@@ -28,6 +28,12 @@ pub trait Loopy: Game {
         Acquittal::default()
     }
 
+    /// The score for the player to move if the game ends because this position has recurred, in a
+    /// game where that hangs on the position alone. It is asked in place of [`acquits`](Self::acquits).
+    fn repetition_score(&self, _position: &Self::Position) -> Option<Score> {
+        None
+    }
+
     /// Whether the mover has a win that he would never pass over, such as taking the king. A count
     /// of positions goes no further than this one.
     fn wins_at_once(&self, _position: &Self::Position) -> bool {
@@ -71,6 +77,10 @@ impl<G: Loopy> Loopy for Misere<G> {
         // A player who cannot lose by the wrapped rule cannot win by this one.
         let Acquittal { mover, opponent } = self.0.acquits(position, legal);
         Acquittal { mover: opponent, opponent: mover }
+    }
+
+    fn repetition_score(&self, position: &G::Position) -> Option<Score> {
+        self.0.repetition_score(position).map(|score| -score)
     }
 }
 

@@ -375,6 +375,10 @@ impl<B: Word> Loopy for Rulebook<B> {
         (!draws).then_some("a repetition is taken for a draw, though the rules score it")
     }
 
+    fn repetition_score(&self, position: &Position<B>) -> Option<Score> {
+        self.assumption().map(|_| self.0.sign * self.0.program.repetition_score(position))
+    }
+
     fn bitboards(&self) -> Option<Bitboards<Position<B>>> {
         self.ranked()
     }

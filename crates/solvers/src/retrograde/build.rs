@@ -115,7 +115,7 @@ fn choose<G: Loopy>(
         let placements = placements(game, &bitboards, root, LOOKAHEAD).unwrap_or_default();
         if let Some(first) = placements.first()
             && layers.unfinished() > 0
-            && layers.check_size().is_ok()
+            && layers.check_size(monitor).is_ok()
             && layers.seems_sparse(first, monitor)?
         {
             match list(

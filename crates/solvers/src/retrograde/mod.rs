@@ -5,8 +5,10 @@
 //! be solved a layer at a time. Nothing depends on the number of threads, the bytes of the stored
 //! table included.
 
+mod buchi;
 mod build;
 mod census;
+mod components;
 mod dense;
 mod draws;
 mod explore;
@@ -46,7 +48,7 @@ pub struct Tablebase<G: Game> {
     game: G,
     index: Index<G::Position>,
     /// The draws that were last tried against the rule on repetition.
-    draws: Mutex<Option<Arc<Draws>>>,
+    draws: Mutex<Option<Draws>>,
 }
 
 /// Where the positions' numbers come from, and the value of each.

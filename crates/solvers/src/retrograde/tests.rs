@@ -295,7 +295,7 @@ fn with_history<G: Loopy<Position = usize>>(
 fn assert_bounds_hold<G: Loopy<Position = usize>>(game: &G, size: usize, counts: &mut [u32; 2]) {
     let table = build(game).unwrap();
     for at in (0..size).filter(|at| table.covers(at) && game.score(at).is_none()) {
-        let bounds = table.proven(&at, MEMORY, &Monitor::default()).unwrap();
+        let bounds = table.proven(&at, &[], MEMORY, &Monitor::default()).unwrap();
         let value = with_history(game, &mut Vec::new(), at);
         assert!((bounds.lower..=bounds.upper).contains(&value), "{value} is not in {bounds}");
         counts[0] += u32::from(bounds == Bounds::exact(0));

@@ -20,6 +20,7 @@ pub(super) struct Board {
     pub rules: Arc<dyn BitboardRules>,
     pub cells: u64,
     pub sides_play_alike: bool,
+    pub gaps: Option<usize>,
     /// The identity comes first.
     pub symmetries: Vec<Symmetry>,
     /// `binomials[k][n]` is `n` choose `k`.
@@ -135,6 +136,7 @@ impl Board {
             rules: Arc::clone(rules),
             cells,
             sides_play_alike: rules.sides_play_alike(),
+            gaps: rules.gaps(),
             symmetries: maps.iter().map(|map| Symmetry::new(map)).collect(),
             binomials,
             low_ranks,

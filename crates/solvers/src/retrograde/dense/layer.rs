@@ -135,7 +135,8 @@ impl Layer {
         monitor: &Monitor,
     ) -> Result<Self> {
         let too_large = || Error::limit("a layer has too many positions to number");
-        let cells = board.cells.count();
+        let pieces: usize = signature.counts.map(usize::from).iter().sum();
+        let cells = board.gaps.map_or(board.cells.count(), |gaps| pieces + gaps);
         let count = |contents: usize| usize::from(signature.counts[contents]);
         let mut order: Vec<usize> = (1..CONTENTS).filter(|&contents| count(contents) > 0).collect();
         // A lead of few choices leaves many positions symmetric, and one of too many has a large

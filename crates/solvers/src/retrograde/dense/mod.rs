@@ -140,7 +140,7 @@ impl Layers {
     }
 
     /// Refuses a plan that is not expected to fit.
-    pub fn check_size(&self) -> Result<()> {
+    pub fn check_size(&self, monitor: &Monitor) -> Result<()> {
         let sum = |numbers: &[usize]| {
             numbers.iter().map(|&number| self.entries[number].bytes()).sum::<usize>()
         };
@@ -153,7 +153,13 @@ impl Layers {
             (self.working_bytes(members).iter().sum::<usize>() + beside)
                 .max(whole / DISK_PER_MEMORY)
         };
-        match self.components().iter().map(peak).max().map(|peak| peak + self.tables.bytes()) {
+        match self
+            .components(monitor)?
+            .iter()
+            .map(peak)
+            .max()
+            .map(|peak| peak + self.tables.bytes())
+        {
             Some(needed) if needed > self.memory => Err(self.refusal(needed)),
             _ => Ok(()),
         }
@@ -176,7 +182,7 @@ impl Layers {
 
     /// Finishes every layer.
     pub fn solve(&mut self, monitor: &Monitor) -> Result<()> {
-        self.check_size()?;
+        self.check_size(monitor)?;
         if let Some(shelf) = self.shelf.as_ref().filter(|_| self.unfinished() >= NOTED_BYTES) {
             let left = self.entries.iter().filter(|entry| entry.values.is_none()).count();
             monitor.report(Event::Note(&format!(
@@ -189,9 +195,9 @@ impl Layers {
         }
         monitor.report(Event::Stage("valuing the positions a layer at a time"));
         'planned: loop {
-            for members in self.components() {
+            for members in self.components(monitor)? {
                 if !self.solve_component(&members, monitor)? {
-                    self.check_size()?;
+                    self.check_size(monitor)?;
                     continue 'planned;
                 }
             }
@@ -245,7 +251,9 @@ impl Layers {
             .chain(&exits)
             .all(|&number| self.entries[number].layer.has_only_stones());
         let (board, coding, reaches) = (&self.board, self.coding, &self.reaches);
+        let spare_memory = self.memory.saturating_sub(self.bytes() + cell_bytes);
         let component = Component {
+            spare_memory,
             has_only_stones,
             board,
             coding,

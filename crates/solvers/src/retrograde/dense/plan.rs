@@ -13,6 +13,7 @@ use super::layer::{Layer, tally};
 use super::signature::{Signature, turned};
 use super::undo::xor;
 use super::{DISK_PER_MEMORY, Entry, Layers};
+use crate::retrograde::components::Components;
 
 /// A game of more layers has too few positions in each for this method.
 pub(super) const MAX_LAYERS: usize = 1 << 13;
@@ -27,6 +28,9 @@ const SURVEYED_MOVES: usize = 20_000;
 
 /// The cells that random lines from `start` use, such as the dark squares of draughts.
 pub(super) fn cells_in_use(rules: &dyn BitboardRules, start: &Placement) -> u64 {
+    if rules.gaps().is_some() {
+        return rules.cells();
+    }
     let used = |at: &Placement| at.planes.iter().fold(0, |all, plane| all | plane);
     let (mut random, mut steps) = (Random::new(0), Vec::new());
     let (mut at, mut cells, mut played) = (*start, used(start), 0);
@@ -141,25 +145,14 @@ impl Layers {
     }
 
     /// The unfinished layers, in sets that lead to one another. Each set comes after all that it
-    /// leads to. This is Kosaraju's algorithm, on the moves turned round.
-    pub(super) fn components(&self) -> Vec<Vec<usize>> {
-        let is_open = |number: usize| self.entries[number].values.is_none();
-        let mut predecessors = vec![Vec::new(); self.entries.len()];
-        for (number, entry) in
-            self.entries.iter().enumerate().filter(|&(number, _)| is_open(number))
-        {
-            entry.successors.iter().for_each(|&successor| predecessors[successor].push(number));
-        }
-        let finished =
-            || -> Vec<bool> { (0..self.entries.len()).map(|number| !is_open(number)).collect() };
-        let mut seen = finished();
-        let order: Vec<usize> = (0..seen.len())
-            .flat_map(|root| postorder(root, &|number| &predecessors[number], &mut seen))
-            .collect();
-        let mut seen = finished();
-        let component =
-            |root| postorder(root, &|number| &self.entries[number].successors, &mut seen);
-        order.into_iter().rev().map(component).filter(|members| !members.is_empty()).collect()
+    /// leads to.
+    pub(super) fn components(&self, monitor: &Monitor) -> Result<Vec<Vec<usize>>> {
+        let is_open = |&number: &usize| self.entries[number].values.is_none();
+        let onward =
+            |number: usize| self.entries[number].successors.iter().copied().filter(is_open);
+        let all = Components::of(self.entries.len(), onward, monitor)?;
+        let open = |set: &[u32]| Vec::from_iter(set.iter().map(|&at| at as usize).filter(is_open));
+        Ok(all.iter().map(open).filter(|members| !members.is_empty()).collect())
     }
 
     /// Whether play from `root` seems to reach so few of the positions that a list would be quicker.
@@ -192,29 +185,4 @@ impl Layers {
         let reached: usize = counts.into_iter().zip(&self.entries).map(estimate).sum();
         Ok(reached < self.positions / SPARSE_SHARE)
     }
-}
-
-/// The vertices that `root` reaches past those `seen`, each after all that it is first to reach.
-fn postorder<'a>(
-    root: usize,
-    next: &dyn Fn(usize) -> &'a Vec<usize>,
-    seen: &mut [bool],
-) -> Vec<usize> {
-    let (mut order, mut path) = (Vec::new(), Vec::new());
-    if !std::mem::replace(&mut seen[root], true) {
-        path.push((root, next(root).iter()));
-    }
-    while let Some((vertex, onward)) = path.last_mut() {
-        match onward.find(|&&other| !seen[other]) {
-            Some(&other) => {
-                seen[other] = true;
-                path.push((other, next(other).iter()));
-            }
-            None => {
-                order.push(*vertex);
-                path.pop();
-            }
-        }
-    }
-    order
 }

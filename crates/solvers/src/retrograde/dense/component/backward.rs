@@ -6,6 +6,7 @@ use plyscope_core::Result;
 use plyscope_core::cpu::prefetch;
 use rayon::prelude::*;
 
+use super::edges::Edges;
 use super::{Component, Member, Scratch, State, counted, tasks};
 use crate::retrograde::dense::cells::{Cells, MAX_COUNT};
 use crate::retrograde::dense::code::{Code, LEAST, backed_up};
@@ -17,9 +18,16 @@ const SCANNED: usize = 1 << 14;
 /// How many undone moves are gathered while their cells are fetched.
 const UNDONE: usize = 64;
 
+/// How a position's predecessors are found.
+pub(super) enum Way {
+    /// For each member.
+    Rewrites(Vec<Incoming>),
+    Listed(Edges),
+    None,
+}
+
 impl Component<'_> {
-    /// `incoming` has each member's rewrites, if the moves can be undone.
-    pub(super) fn work_back(&self, incoming: Option<&[Incoming]>, state: &State) -> Result<()> {
+    pub(super) fn work_back(&self, way: &Way, state: &State) -> Result<()> {
         for magnitude in
             (LEAST..=Code::MAX).rev().filter(|&magnitude| state.cells.has_had(magnitude))
         {
@@ -27,10 +35,25 @@ impl Component<'_> {
             for (place, member) in self.members.iter().enumerate() {
                 tasks(member.layer.size, SCANNED).try_for_each(|indices| {
                     let nodes = member.first + indices.start..member.first + indices.end;
-                    match incoming {
-                        Some(incoming) => with_kernel!(self.has_only_stones, |kernel| self
-                            .pass_back(kernel, place, nodes, magnitude, &incoming[place], state)),
-                        None => nodes.for_each(|node| _ = state.suspects.insert(node)),
+                    match way {
+                        Way::Rewrites(incoming) => {
+                            with_kernel!(self.has_only_stones, |kernel| self.pass_back(
+                                kernel,
+                                place,
+                                nodes,
+                                magnitude,
+                                &incoming[place],
+                                state
+                            ))
+                        }
+                        Way::Listed(edges) => {
+                            let mut found = Vec::new();
+                            state.cells.find(nodes, magnitude, &mut found);
+                            let suspects =
+                                found.into_iter().flat_map(|node| edges.predecessors(node));
+                            suspects.for_each(|node| _ = state.suspects.insert(node));
+                        }
+                        Way::None => nodes.for_each(|node| _ = state.suspects.insert(node)),
                     }
                     self.monitor.check()
                 })?;
@@ -102,11 +125,10 @@ impl Component<'_> {
             }
             let mut best = self.play(kernel, place, &at, &mut scratch)?;
             children.clear();
-            for &(step, target) in &scratch.inner {
-                let (next, target) = (&scratch.steps[step].next, &self.members[target]);
-                let child = target.first + target.layer.index(kernel, self.board, &next.planes);
+            for &inner in &scratch.inner {
+                let child = self.node(kernel, &scratch, inner);
                 prefetch(cells.word(child));
-                children.push((child, next.to_move != at.to_move));
+                children.push((child, scratch.steps[inner.0].next.to_move != at.to_move));
             }
             children.retain(|&(child, passes_turn)| {
                 let code = cells.get(child);

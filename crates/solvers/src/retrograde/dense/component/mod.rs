@@ -4,9 +4,11 @@
 //! the others. Values are then passed back in falling order of their [code](super::code)'s
 //! magnitude. A count is only a lower bound and an undone move may be false, so a position is
 //! examined afresh, by its legal moves, when its count runs out or a doubtful move would win it.
-//! Where the moves cannot be undone, every open position is examined at every step.
+//! Where the moves cannot be undone they are [listed](edges), and if they do not fit either, every
+//! open position is examined at every step.
 
 mod backward;
+mod edges;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -17,6 +19,7 @@ use plyscope_core::{Monitor, Move, Random, Result};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::backward::Way;
 use super::board::Board;
 use super::cells::{Cells, MAX_COUNT};
 use super::code::{Code, Coding, backed_up};
@@ -65,6 +68,8 @@ pub(super) struct Component<'a> {
     pub reaches: &'a FxHashMap<Move, u64>,
     /// The bytes that the tables of rewrites may take.
     pub undo_memory: usize,
+    /// Those that a list of the moves may take in their place.
+    pub spare_memory: usize,
     pub monitor: &'a Monitor,
     /// Is told of each so many positions that the first sweep has passed.
     pub swept: &'a (dyn Fn(usize) + Sync),
@@ -108,7 +113,8 @@ impl Component<'_> {
         let used = self.used_bits();
         let fit = |rewrites| undo::fit(rewrites, self.members.len(), &used, self.undo_memory);
         let mut known = None;
-        if is_cyclic {
+        // Where the planes are no picture, nearly every move is a rewrite of its own.
+        if is_cyclic && self.board.gaps.is_none() {
             let News { rewrites, layers } = self.sample()?;
             if !layers.is_empty() {
                 return Ok(Err(layers));
@@ -151,7 +157,11 @@ impl Component<'_> {
                 };
                 (0..self.members.len()).map(incoming).collect::<Result<Vec<_>>>()
             });
-            self.work_back(incoming.transpose()?.as_deref(), &state)?;
+            let way = match incoming.transpose()? {
+                Some(incoming) => Way::Rewrites(incoming),
+                None => self.edges(nodes, &state.cells)?.map_or(Way::None, Way::Listed),
+            };
+            self.work_back(&way, &state)?;
         }
         Ok(Ok(state.cells))
     }
@@ -243,6 +253,18 @@ impl Component<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// The node that one of the scratch's `inner` moves leads to.
+    #[inline(always)]
+    fn node(
+        &self,
+        kernel: impl Kernel,
+        scratch: &Scratch,
+        (step, target): (usize, usize),
+    ) -> usize {
+        let Member { layer, first, .. } = self.members[target];
+        first + layer.index(kernel, self.board, &scratch.steps[step].next.planes)
     }
 
     /// Gives some positions their first cells.
