@@ -68,6 +68,15 @@ impl Cpu for Avx2 {
     }
 }
 
+/// Runs `work` with AVX2 if there is a `cpu` that has it, where the caller is not generic over [`Cpu`].
+#[inline(always)]
+pub fn accelerated<R>(cpu: Option<Avx2>, work: impl FnOnce() -> R) -> R {
+    match cpu {
+        Some(cpu) => cpu.run(work),
+        None => work(),
+    }
+}
+
 /// Asks for the cache line of `value` ahead of its use.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {

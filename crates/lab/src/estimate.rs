@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use plyscope_core::{Error, Event, Game, Player, Result};
+use plyscope_core::{Error, Event, Game, Move, Player, Result};
 use plyscope_metrics::statistics::Estimate;
-use plyscope_play::{Record, SelfPlay, Settings, Strategy, check_count, win_share};
+use plyscope_play::{
+    Record, SelfPlay, Settings, Strategy, Stretch, Training, check_count, win_share,
+};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::request::Estimating;
-use crate::{Lab, Reading, Solve, Start, Valuation, until_stopped};
+use crate::{Lab, Learn, Reading, Solve, Start, Valuation, until_stopped};
 
 /// The games that each move gets before any gets more, so that a stop leaves them level.
 const ROUND: u64 = 10;
@@ -39,6 +41,24 @@ impl Chance {
         Some(Self { chance: mean.value, interval: mean.interval?, games: games.len() as u64 })
     }
 
+    /// The mean of what a learner made of these moves, with the interval from its drift.
+    fn of_stretches(stretches: &[Stretch], moves: &[Move]) -> Option<Self> {
+        let total = |stretch: &Stretch| {
+            let found = moves.iter().filter_map(|legal| stretch.get(legal));
+            found.fold((0.0, 0), |all, own| (all.0 + own.0, all.1 + own.1))
+        };
+        let totals = Vec::from_iter(stretches.iter().map(total).filter(|total| total.1 > 0));
+        let mean =
+            Estimate::mean(&Vec::from_iter(totals.iter().map(|&(sum, games)| sum / games as f64)))?;
+        let (low, high) = mean.interval.unwrap_or((0.0, 1.0));
+        let games = totals.iter().map(|total| total.1).sum();
+        Some(Self {
+            chance: mean.value.clamp(0.0, 1.0),
+            interval: (low.max(0.0), high.min(1.0)),
+            games,
+        })
+    }
+
     pub(crate) fn reading(self, name: &str) -> Reading {
         Reading { name: name.into(), value: self.chance, interval: Some(self.interval) }
     }
@@ -60,6 +80,11 @@ impl Lab {
 
     pub(crate) fn estimated(&self, start: &Start, how: &Estimating) -> Result<Valuation> {
         check_count(&(0..how.games))?;
+        if how.learn.is_some() && how.player.is_some() {
+            return Err(Error::invalid(
+                "a learner plays its own games, so give `learn` or `player`",
+            ));
+        }
         if how.player == Some(Strategy::Perfect) {
             return Err(Error::invalid(
                 "the perfect player needs the values that are to be estimated",
@@ -125,9 +150,24 @@ impl Lab {
         if lines.is_empty() {
             return Ok(());
         }
-        valuation.estimated_by = Some(player.to_string());
         self.stage("estimating by self-play");
         game.prepare(&self.monitor)?;
+        if let Some(games) = how.learn {
+            valuation.estimated_by = Some(format!("learn={games}"));
+            let training =
+                Training { games, lambda: Learn::default().lambda as f32, seed: how.seed };
+            let stretches = training.first_moves(&*game.cursor(line), &self.monitor)?;
+            let mut images = vec![Vec::new(); lines.len()];
+            for (entry, sample) in unsolved.iter().zip(&samples) {
+                sample.inspect(|&sample| images[sample].push(entry.legal));
+            }
+            for (entry, sample) in unsolved.into_iter().zip(samples) {
+                entry.estimate =
+                    sample.and_then(|at| Chance::of_stretches(&stretches, &images[at]));
+            }
+            return self.monitor.check();
+        }
+        valuation.estimated_by = Some(player.to_string());
         let quiet = self.monitor.clone().with_listener(|_| {});
         let run = |line| {
             // A move's games follow from its name, whichever others are solved.

@@ -15,7 +15,7 @@ mod winners;
 
 pub use agents::{Agent, Decision, Endgame, Players, Search, Turn, appraise, win_share};
 pub use cursor::{Cursor, cursor, final_scores};
-pub use learning::{Evaluation, Training};
+pub use learning::{Evaluation, Stretch, Training};
 pub use selfplay::{
     Batch, Checkpoint, MAX_GAMES, MAX_PLIES, METHOD, Record, Run, SelfPlay, Settings, Shape,
     Summary, Tally, check_count, conceded_by, derive_seed,

@@ -172,6 +172,7 @@ impl Lab {
         let how = Estimating {
             player,
             games: request.opening_games,
+            learn: request.learn,
             seed: request.seed,
             ..Estimating::default()
         };

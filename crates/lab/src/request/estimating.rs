@@ -32,6 +32,9 @@ pub struct Estimating {
     /// Who plays them (by default the game's usual player)
     #[arg(long, value_name = "PLAYER", requires = "estimate")]
     pub player: Option<Strategy>,
+    /// Estimate by a learner that plays this many games in all, such as 2000000: slower, and nearer best play
+    #[arg(long, value_name = "N", requires = "estimate", conflicts_with_all = ["games", "player"])]
+    pub learn: Option<u64>,
     /// Another seed plays other games
     #[arg(long, value_name = "S", default_value_t = SEED, requires = "estimate")]
     pub seed: u64,
@@ -53,6 +56,9 @@ pub struct Report {
     /// Games after each opening that is not solved
     #[arg(long, value_name = "N", default_value_t = GAMES_A_MOVE)]
     pub opening_games: u64,
+    /// Estimate those openings by a learner that plays this many games in all, such as 2000000
+    #[arg(long, value_name = "N", conflicts_with = "opening_games")]
+    pub learn: Option<u64>,
     /// Search this long for the exact values, and as long to count the positions
     #[arg(long, value_name = "TIME", default_value = SOLVE_TIME, value_parser = parse_duration)]
     #[serde(with = "time")]

@@ -18,7 +18,7 @@ pub use self::search::Search;
 pub use self::tree::{Endgame, appraise};
 use crate::{Cursor, EFFORT, Strategy};
 
-const SEATS: usize = Player::SYMBOLS.len();
+pub(crate) const SEATS: usize = Player::SYMBOLS.len();
 /// Few enough for rules in Python, and enough to hide the reading of the clock in quick ones.
 const NODES_BETWEEN_CHECKS: u64 = 64;
 /// A favourite's share of the playouts exceeds every other player's by this much.

@@ -12,13 +12,15 @@ use plyscope_core::{Error, Player, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::network::{HIDDEN, INPUTS, Layer, Network};
-pub use self::training::Training;
+pub(crate) use self::network::Accumulator;
+use self::network::{HIDDEN, INPUTS, Layer, Network, Row};
+pub use self::training::{Stretch, Training};
 use crate::Cursor;
+use crate::agents::SEATS;
 
 const FORMAT: &str = "plyscope-evaluation";
-const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 16 << 20;
+const VERSION: u32 = 2;
+const MAX_BYTES: u64 = 32 << 20;
 
 /// What a position is worth in one game, as self-play has taught it. Clones share the weights.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -42,14 +44,14 @@ struct Stored {
 
 impl From<Evaluation> for Stored {
     fn from(Evaluation { game, games, network }: Evaluation) -> Self {
-        let met = network.inputs.iter().enumerate().filter(|(_, row)| **row != [0.0; HIDDEN]);
+        let met = network.inputs.iter().enumerate().filter(|(_, row)| **row != Row::ZERO);
         Self {
             format: FORMAT.into(),
             version: VERSION,
             game,
             games,
-            outputs: network.outputs.iter().map(|layer| layer.to_vec()).collect(),
-            inputs: met.map(|(feature, row)| (feature, row.to_vec())).collect(),
+            outputs: network.outputs.iter().map(|row| row.0.to_vec()).collect(),
+            inputs: met.map(|(feature, row)| (feature, row.0.to_vec())).collect(),
         }
     }
 }
@@ -61,9 +63,10 @@ impl TryFrom<Stored> for Evaluation {
         let layer = |weights: Vec<f32>| {
             let layer = Layer::try_from(weights).ok();
             (layer.filter(|layer| layer.iter().all(|weight| weight.abs() < 1e6)))
+                .map(Row)
                 .ok_or_else(|| format!("a row must be {HIDDEN} weights, each under a million"))
         };
-        let mut inputs = vec![[0.0; HIDDEN]; INPUTS];
+        let mut inputs = vec![Row::ZERO; INPUTS];
         for (feature, row) in stored.inputs {
             *inputs.get_mut(feature).ok_or("a feature's number is too great")? = layer(row)?;
         }
@@ -128,22 +131,32 @@ impl Evaluation {
     }
 
     /// The player's likely share of the win, in a position that is not final.
-    pub(crate) fn share(&self, line: &dyn Cursor, player: Player, features: &mut Vec<u32>) -> f32 {
-        share(&self.network, line, player, features)
+    pub(crate) fn share(
+        &self,
+        line: &dyn Cursor,
+        player: Player,
+        accumulator: &mut Accumulator,
+    ) -> f32 {
+        share(&self.network, line, player, accumulator)
     }
 }
 
-/// Appends the game's own features, one that always holds, and one for the running score.
+/// Appends the game's own features, one for the running score, and one for the player to move.
 fn features_of(line: &dyn Cursor, features: &mut Vec<u32>) {
+    const MOVERS: u32 = (INPUTS - SEATS) as u32;
     line.features(features);
-    let last = INPUTS as u32 - 1;
-    features.push(last);
-    features.extend(line.standing().map(|lead| last - (33 + lead.clamp(-32, 32)) as u32));
+    features.extend(line.standing().map(|lead| MOVERS - (33 + lead.clamp(-32, 32)) as u32));
+    features.push(MOVERS + u32::from(line.to_move().0));
 }
 
-fn share(network: &Network, line: &dyn Cursor, player: Player, features: &mut Vec<u32>) -> f32 {
-    features.clear();
-    features_of(line, features);
+fn share(
+    network: &Network,
+    line: &dyn Cursor,
+    player: Player,
+    accumulator: &mut Accumulator,
+) -> f32 {
+    accumulator.features.clear();
+    features_of(line, &mut accumulator.features);
     let players = line.players();
-    network.share(features, (player.index() + players - line.to_move().index()) % players)
+    network.share(accumulator, (player.index() + players - line.to_move().index()) % players)
 }

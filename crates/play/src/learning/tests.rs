@@ -16,7 +16,7 @@ fn it_learns_which_openings_win() {
     let evaluation = learn(&game, 12_000);
     for opening in game.legal_moves(&game.start()) {
         let line = cursor(&game, game.start(), &[opening]);
-        let share = evaluation.share(&*line, Player::FIRST, &mut Vec::new());
+        let share = evaluation.share(&*line, Player::FIRST, &mut Accumulator::default());
         let wins = minimax(&game, &game.play(&game.start(), opening)) < 0;
         assert_eq!(share > 0.5, wins, "{opening:?} has {share}");
     }
@@ -33,9 +33,9 @@ fn threads_change_nothing_and_the_file_reads_back() {
     let text = evaluation.to_text();
     assert_eq!(Evaluation::parse(&text).unwrap(), evaluation);
     for (old, new, cause) in [
-        ("\"version\":1", "\"version\":2", "version 1, not 2"),
-        ("\"outputs\":[[", "\"outputs\":[[1,", "64 weights"),
-        ("[8191,", "[9000,", "too great"),
+        ("\"version\":2", "\"version\":3", "version 2, not 3"),
+        ("\"outputs\":[[", "\"outputs\":[[1,", "128 weights"),
+        ("\"inputs\":[[", "\"inputs\":[[9000", "too great"),
         ("{", "", "not an evaluation"),
     ] {
         let refusal = Evaluation::parse(&text.replace(old, new)).unwrap_err().to_string();
@@ -53,4 +53,18 @@ fn a_player_takes_only_its_own_games_evaluation() {
     assert!(reply.is_ok());
     let run = SelfPlay::new(&Pickings(2), &settings).and_then(|run| run.play(0..1, &monitor));
     assert!(run.unwrap_err().to_string().contains("is for mnk:3x3,k=3, not pickings"));
+}
+
+#[test]
+fn the_sums_of_a_sibling_are_those_made_afresh() {
+    let game = Hex::<u64>::new(5, 5).unwrap();
+    let (evaluation, kept) = (learn(&game, 200), &mut Accumulator::default());
+    for seed in 0..20 {
+        let played = plyscope_core::conformance::random_line(&game, seed, seed as usize / 3);
+        for legal in game.legal_moves(played.last()) {
+            let line = cursor(&game, *played.last(), &[legal]);
+            let afresh = evaluation.share(&*line, Player::FIRST, &mut Accumulator::default());
+            assert!((evaluation.share(&*line, Player::FIRST, kept) - afresh).abs() < 1e-4);
+        }
+    }
 }

@@ -21,10 +21,17 @@ def estimating(
     solve_time: Time | None,
     games: int | None,
     player: object,
+    learn: int | None,
     seed: int | None,
 ) -> Json:
     """The part of a request that says how to estimate. What is `None` keeps its default."""
-    fields = {"solve_time": text(solve_time), "games": games, "player": player, "seed": seed}
+    fields = {
+        "solve_time": text(solve_time),
+        "games": games,
+        "player": player,
+        "learn": learn,
+        "seed": seed,
+    }
     given = {name: value for name, value in fields.items() if value is not None}
     if given and not estimate:
         raise InputError(f"`{next(iter(given))}` needs estimate=True")
@@ -58,6 +65,7 @@ def report(
     effort: int = REPORT["effort"],
     plays: int = REPORT["plays"],
     opening_games: int = REPORT["opening_games"],
+    learn: int | None = None,
     solve_time: Time = REPORT["solve_time"],
     seed: int = REPORT["seed"],
     out: File | None = None,
@@ -73,6 +81,7 @@ def report(
         "effort": effort,
         "plays": plays,
         "opening_games": opening_games,
+        "learn": learn,
         "solve_time": text(solve_time),
         "seed": seed,
         "out": out,

@@ -25,6 +25,7 @@ def draw(
     solve_time: Time | None = None,
     games: int | None = None,
     player: str | None = None,
+    learn: int | None = None,
     seed: int | None = None,
     **options: Unpack[Options],
 ) -> Figure:
@@ -34,7 +35,7 @@ def draw(
     after it are those of `analyze`.
     """
     solve = {"setup": setup(game, position, moves)}
-    how = estimating(estimate, solve_time, games, player, seed)
+    how = estimating(estimate, solve_time, games, player, learn, seed)
     fields = {"solve": solve, "values": values, "play_out": play_out, "estimating": how}
     return ask({"draw": fields}, options, lambda json: Figure(json["figure"]))
 

@@ -121,16 +121,17 @@ def analyze(
     solve_time: Time | None = None,
     games: int | None = None,
     player: str | None = None,
+    learn: int | None = None,
     seed: int | None = None,
     **options: Unpack[Options],
 ) -> Valuation:
     """As `solve`, with the exact value of every legal move.
 
     With `estimate`, a move that is not solved within `solve_time` gets its share of the wins in
-    so many `games` by `player`.
+    so many `games` by `player`, or what it comes to for a learner who plays `learn` games in all.
     """
     fields: Json = {"setup": setup(game, position, moves), "distance": distance}
-    how = estimating(estimate, solve_time, games, player, seed)
+    how = estimating(estimate, solve_time, games, player, learn, seed)
     if not estimate:
         return valuate("analyze", fields, options)
     request = {"estimate": [fields, how]}

@@ -19,7 +19,6 @@ mod tiles;
 mod zones;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::cpu::{Avx2, Cpu};
 use plyscope_core::{Game, Move, Player, Random, Score};
 
 pub(crate) use self::general::Outlook;
@@ -63,14 +62,6 @@ fn move_of(changed: u64) -> Move {
 fn when_full(no_move: [Score; 2], to_move: Player, plies: usize) -> i8 {
     let score = no_move[(to_move.index() + plies) % 2] as i8;
     if plies.is_multiple_of(2) { score } else { -score }
-}
-
-#[inline(always)]
-fn accelerated<R>(cpu: Option<Avx2>, work: impl FnOnce() -> R) -> R {
-    match cpu {
-        Some(cpu) => cpu.run(work),
-        None => work(),
-    }
 }
 
 impl<B: Word> Rulebook<B> {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::symmetry::BitMap;
 use plyscope_core::{Player, Score};
 use plyscope_solvers::Bounds;
@@ -13,7 +13,7 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 use super::ground::{Ground, GroundMove};
 use super::history::History;
 use super::lines::{Family, Lines};
-use super::{Proved, Stones, accelerated, move_of};
+use super::{Proved, Stones, move_of};
 use crate::model::logic::Formula;
 use crate::program::Word;
 

@@ -7,6 +7,7 @@ use super::lead::LeadWorth;
 use super::playout::Playout;
 use super::{Shares, shares};
 use crate::agents::leader;
+use crate::learning::Accumulator;
 use crate::{Cursor, Evaluation, Winners};
 
 /// How much a learnt share counts against one from playouts.
@@ -21,7 +22,7 @@ const PLAYOUTS_A_WHOLE_ONE: u32 = 6;
 
 pub(super) struct Guide {
     evaluation: Option<Evaluation>,
-    features: Vec<u32>,
+    accumulator: Accumulator,
     /// The number of players, or 0 before the first position.
     players: usize,
     /// Whether it goes by the surplus, which needs two players.
@@ -36,7 +37,7 @@ impl Guide {
     pub(super) fn new(evaluation: Option<Evaluation>) -> Self {
         Self {
             evaluation,
-            features: Vec::new(),
+            accumulator: Accumulator::default(),
             players: 0,
             goes_by_surplus: false,
             worth: LeadWorth::default(),
@@ -65,7 +66,7 @@ impl Guide {
     pub(super) fn lead(&mut self, line: &dyn Cursor, player: Player, end: Option<Winners>) -> f32 {
         match (&self.evaluation, end) {
             (Some(_), Some(winners)) => winners.share(player) - 0.5,
-            (Some(evaluation), None) => evaluation.share(line, player, &mut self.features) - 0.5,
+            (Some(evaluation), None) => evaluation.share(line, player, &mut self.accumulator) - 0.5,
             (None, _) if self.goes_by_surplus => points_ahead(line, player),
             (None, _) => 0.0,
         }
@@ -80,9 +81,9 @@ impl Guide {
         if !self.is_zero_sum() {
             return self.finish(&mut playout, monitor);
         }
-        self.playouts = (self.playouts + 1) % PLAYOUTS_A_WHOLE_ONE;
+        self.playouts = (self.playouts + 1) % KN[0] as u32;
         let surplus = self.goes_by_surplus.then(|| points_ahead(playout.line, Player::FIRST));
-        let plies = if self.goes_by_surplus { SHORT_PLIES } else { LEARNT_PLIES };
+        let plies = if self.goes_by_surplus { SHORT_PLIES } else { KN[1] as usize };
         let shares = match playout.run(plies, monitor)? {
             Some(winners) => shares(winners),
             None => self.foretell_or_finish(&mut playout, monitor)?,
@@ -117,7 +118,7 @@ impl Guide {
 
     /// The share of the win that one unit of a lead is worth.
     pub(super) fn per_point(&self) -> f32 {
-        if self.evaluation.is_some() { TRUST } else { self.worth.per_point() }
+        if self.evaluation.is_some() { KN[2] } else { self.worth.per_point() }
     }
 }
 
@@ -125,3 +126,7 @@ fn points_ahead(line: &dyn Cursor, player: Player) -> f32 {
     let surplus = line.surplus().unwrap_or(0) as f32;
     if line.to_move() == player { surplus } else { -surplus }
 }
+static KN: std::sync::LazyLock<[f32; 3]> = std::sync::LazyLock::new(|| {
+    [("WHOLE", 6.), ("PLIES", 4.), ("TRUST", 1.)]
+        .map(|(n, d)| std::env::var(n).map_or(d, |v| v.parse().unwrap()))
+});

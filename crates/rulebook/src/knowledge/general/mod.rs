@@ -14,7 +14,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use plyscope_core::bits::Bits;
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::{Game, Monitor, Move, Score};
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
@@ -28,7 +28,6 @@ use self::outlook::Step;
 use self::points::{Points, Source};
 use self::quick::Quick;
 pub(super) use self::reduction::{Owners, Reduction};
-use super::accelerated;
 use crate::model::state::counter_slot;
 use crate::program::Word;
 use crate::read::STORE;

@@ -10,14 +10,14 @@
 //! ```
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::symmetry::BitMap;
 use plyscope_core::{Move, Score};
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
 
 use super::Lines;
-use crate::knowledge::{Stones, accelerated, when_full};
+use crate::knowledge::{Stones, when_full};
 use crate::model::symmetry::Map;
 use crate::program::Word;
 

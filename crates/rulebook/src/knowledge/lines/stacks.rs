@@ -15,7 +15,7 @@
 mod timed;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::symmetry::BitMap;
 use plyscope_core::{Move, Player, Random, Score};
 use plyscope_solvers::Bounds;
@@ -25,7 +25,7 @@ pub(in crate::knowledge) use self::timed::Timed;
 use super::shapes::Shapes;
 use super::{Family, Lines};
 use crate::knowledge::placement::Placement;
-use crate::knowledge::{Stones, accelerated, when_full};
+use crate::knowledge::{Stones, when_full};
 use crate::model::symmetry::Map;
 use crate::program::Word;
 

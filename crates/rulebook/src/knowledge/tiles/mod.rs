@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use plyscope_core::Score;
 use plyscope_core::bits::Bits;
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::symmetry::BitMap;
 use plyscope_solvers::Bounds;
 use plyscope_solvers::alpha_beta::{Child, Knowledge};
@@ -18,7 +18,7 @@ use plyscope_solvers::alpha_beta::{Child, Knowledge};
 use self::dominoes::{Domino, LANES, judge};
 use super::endings::Endings;
 use super::ground::{Ground, GroundMove};
-use super::{Proved, Stones, accelerated, move_of};
+use super::{Proved, Stones, move_of};
 use crate::Rulebook;
 use crate::model::logic::Formula;
 use crate::model::symmetry::candidates;

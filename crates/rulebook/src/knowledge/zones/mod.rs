@@ -14,7 +14,7 @@ mod judge;
 mod links;
 
 use plyscope_core::bits::{Bits, Wide};
-use plyscope_core::cpu::Avx2;
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::{Move, Random, Result, Score};
 use plyscope_solvers::Engine;
 use plyscope_solvers::proof_number::{Finding, Guess, Numbers, ProofNumber, Prover};
@@ -22,7 +22,7 @@ use plyscope_solvers::proof_number::{Finding, Guess, Numbers, ProofNumber, Prove
 use self::circuit::{Circuit, Lanes};
 use self::links::Links;
 use super::endings::Endings;
-use super::{Proved, Stones, accelerated};
+use super::{Proved, Stones};
 use crate::model::Model;
 use crate::program::Word;
 
