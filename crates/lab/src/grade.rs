@@ -173,7 +173,7 @@ mod tests {
     use crate::Setup;
 
     fn request(spec: &str, player: Strategy) -> Grade {
-        Grade::new(Setup::new(Lab::default().open(spec).unwrap()), player)
+        Grade { setup: Setup::new(spec), player, ..Grade::default() }
     }
 
     #[test]

@@ -42,10 +42,3 @@ pub struct Cgt {
     #[arg(long, short, value_name = "FILE")]
     pub out: Option<Target>,
 }
-
-impl Cgt {
-    /// One position, with no file written.
-    pub fn new(setup: Setup, ask: Quantity) -> Self {
-        Self { setup, ask, ..Self::default() }
-    }
-}

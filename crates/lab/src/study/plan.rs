@@ -223,7 +223,7 @@ fn read_cell(file: &File, mut filler: Filler<'_>) -> Result<Cell> {
         }
         Some(task @ 4..) => {
             let ask = [Quantity::Outcome, Quantity::NimValue, Quantity::Form][task - 4];
-            Request::Cgt(Cgt::new(setup, ask))
+            Request::Cgt(Cgt { setup, ask, ..Cgt::default() })
         }
         Some(1) => Request::Analyze(Solve::new(setup)),
         _ => Request::Solve(Solve::new(setup)),
