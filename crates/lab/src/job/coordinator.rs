@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use plyscope_core::{Error, Event, Monitor, Result};
+use plyscope_core::{Error, Event, Result};
 use plyscope_store::Owner;
 
 use super::folder::Job;
@@ -18,51 +19,35 @@ use super::{JobStatus, Projection, alone, unplanned};
 use crate::Lab;
 
 pub(super) struct Coordinator {
-    job: Job,
-    work: Box<dyn Work>,
+    job: Arc<Job>,
+    work: Arc<dyn Work>,
     ledger: Ledger,
-    /// The CPU time that opening the job took.
-    opening: Duration,
-    owner: Owner,
-}
-
-/// Adds rounds to a ledger, and charges its own time to them.
-struct Planner<'a> {
-    job: &'a Job,
-    work: &'a dyn Work,
-    ledger: &'a mut Ledger,
-    threads: usize,
+    /// The CPU time, as for opening the job, that is yet to be charged to a round.
     uncharged: Duration,
+    owner: Owner,
 }
 
 impl Coordinator {
     pub(super) fn new(job: Job, lab: &Lab) -> Result<Self> {
         let started = ThreadTime::now();
-        let (work, ledger) = (Manifest::open(&job, lab)?, job.load(&lab.monitor)?);
+        let (work, ledger) = (Manifest::open(&job, lab)?, job.load()?);
         // Version 1 states no method, and left no notes on the output of a job that it finished.
-        let is_unnoted = job.work()["method"].is_null() && ledger.is_finished();
+        let is_unnoted = job.work["method"].is_null() && ledger.is_finished();
         let owner = if is_unnoted { Owner::Unnoted } else { Owner::Run }("job".into());
-        Ok(Self { job, work, ledger, opening: started.elapsed(), owner })
+        Ok(Self { job: job.into(), work, ledger, uncharged: started.elapsed(), owner })
     }
 
-    pub(super) fn merge(mut self, monitor: &Monitor) -> Result<JobStatus> {
+    pub(super) fn merge(mut self) -> Result<JobStatus> {
         self.job.check_folders()?;
-        self.planner(1).catch_up(monitor)?;
-        self.publish(monitor)
+        self.catch_up(1)?;
+        self.publish()
     }
 
     /// Runs shards until the job is finished or the monitor stops.
-    pub(super) fn run(mut self, shares_table: bool, monitor: &Monitor) -> Result<JobStatus> {
+    pub(super) fn run(mut self, shares_table: bool) -> Result<JobStatus> {
         self.job.check_folders()?;
-        let mut run = || {
-            if shares_table && !self.ledger.is_finished() {
-                self.work.share_table(monitor)?;
-            }
-            let threads = if shares_table { 1 } else { rayon::current_num_threads() };
-            self.planner(threads).run(shares_table, monitor)
-        };
-        match run() {
-            Ok(()) | Err(Error::Stopped) => self.publish(monitor),
+        match self.run_shards(shares_table) {
+            Ok(()) | Err(Error::Stopped) => self.publish(),
             Err(error) => Err(error),
         }
     }
@@ -86,7 +71,7 @@ impl Coordinator {
             |&cores: &u32| Projection { cores, seconds: projected_seconds(ledger, cores as usize) };
         let (finished, projections) = (ledger.is_finished(), cores.iter().map(project).collect());
         Ok(JobStatus {
-            folder: crate::target::shown(self.job.folder()),
+            folder: crate::target::shown(&self.job.folder),
             finished,
             known,
             rounds,
@@ -101,30 +86,23 @@ impl Coordinator {
         })
     }
 
-    fn planner(&mut self, threads: usize) -> Planner<'_> {
-        let Self { job, work, ledger, opening, .. } = self;
-        Planner { job, work: &**work, ledger, threads, uncharged: *opening }
-    }
-
     /// Brings the pending list, and a finished job's output, up to date.
-    fn publish(&self, monitor: &Monitor) -> Result<JobStatus> {
-        self.job.publish_pending(&self.ledger, monitor)?;
-        let output = self.job.folder().join("output");
-        let conclude = || self.work.conclude(&self.ledger, &output, self.owner.clone(), monitor);
+    fn publish(&self) -> Result<JobStatus> {
+        self.job.publish_pending(&self.ledger)?;
+        let output = self.job.folder.join("output");
+        let conclude = || self.work.conclude(&self.ledger, &output, self.owner.clone());
         let result = self.ledger.is_finished().then(conclude).transpose()?;
         Ok(JobStatus { result, ..self.status(&[])? })
     }
-}
 
-impl Planner<'_> {
     /// Hears every result that the folder has, and plans from them. A round that was damaged and is
     /// planned again may bring more.
-    fn catch_up(&mut self, monitor: &Monitor) -> Result<()> {
+    fn catch_up(&mut self, threads: usize) -> Result<()> {
         loop {
             let rounds = self.ledger.rounds.len();
             self.ledger.out.clone().into_iter().for_each(|shard| self.ledger.hear(shard));
             if rounds == 0 || !self.ledger.news().is_empty() {
-                self.plan(monitor)?;
+                self.plan(threads)?;
             }
             if self.ledger.rounds.len() == rounds {
                 return Ok(());
@@ -133,16 +111,16 @@ impl Planner<'_> {
     }
 
     /// Adds a round if one is due, and gives the time that this took.
-    fn plan(&mut self, monitor: &Monitor) -> Result<Duration> {
+    fn plan(&mut self, threads: usize) -> Result<Duration> {
         if self.ledger.has_ended() {
             return Ok(Duration::ZERO);
         }
         let started = ThreadTime::now();
-        let round = self.work.plan(self.ledger, self.threads, monitor)?;
+        let round = self.work.plan(&self.ledger, threads)?;
         let mut charged = Duration::ZERO;
-        if let Some((state, tasks)) = round {
+        if let Some(round) = round {
             charged = self.uncharged + started.elapsed();
-            self.job.add_round(self.ledger, state, tasks, charged.as_secs_f64(), monitor)?;
+            self.job.add_round(&mut self.ledger, round, charged.as_secs_f64())?;
         }
         let taken = started.elapsed();
         self.uncharged = self.uncharged + taken - charged;
@@ -154,26 +132,28 @@ impl Planner<'_> {
     /// If more shards are out than there are threads, they end here in the order of their start.
     /// The planner hears them in the order in which they would have ended with a core each, so it
     /// makes the choices that it would make on such a cluster, and a replay is of those.
-    fn run(&mut self, shares_table: bool, monitor: &Monitor) -> Result<()> {
-        self.catch_up(monitor)?;
-        let (job, work) = (self.job, self.work);
+    fn run_shards(&mut self, shares_table: bool) -> Result<()> {
+        if shares_table && !self.ledger.is_finished() {
+            self.work.share_table()?;
+        }
+        let threads = if shares_table { 1 } else { rayon::current_num_threads() };
+        self.catch_up(threads)?;
+        let (job, work) = (&*Arc::clone(&self.job), &*Arc::clone(&self.work));
         let mut now = Duration::ZERO;
         let mut queue: VecDeque<_> = self.ledger.pending().map(|shard| (shard, now)).collect();
         let (mut running, mut ended) = (0, BinaryHeap::new());
         let (sender, results) = channel();
-        self.report(monitor)?;
+        self.report()?;
         // Plain threads, not rayon's: one of those would take up more shards while it waits.
         std::thread::scope(|scope| {
             loop {
-                if running < self.threads
+                if running < threads
                     && let Some((shard, start)) = queue.pop_front()
                 {
                     let Shard { name, task, .. } = &self.ledger.shards[shard];
                     let (name, task, sender) = (name.clone(), task.clone(), sender.clone());
                     let run = move || {
-                        let run = || {
-                            job.run(&name, &task, monitor, |monitor| work.answer(&task, monitor))
-                        };
+                        let run = || job.run(&name, &task, |monitor| work.answer(&task, monitor));
                         let run = || if shares_table { run() } else { alone(run) };
                         _ = sender.send((shard, start, catch_unwind(AssertUnwindSafe(run))));
                     };
@@ -183,21 +163,21 @@ impl Planner<'_> {
                         _ = scope.spawn(run)
                     }
                     running += 1;
-                } else if running < self.threads
+                } else if running < threads
                     && let Some(&Reverse((first, _))) = ended.peek()
                 {
                     while let Some(&Reverse((end, shard))) = ended.peek()
-                        && (end <= now.max(first) || self.ledger.out.len() < self.threads)
+                        && (end <= now.max(first) || self.ledger.out.len() < threads)
                     {
                         ended.pop();
                         self.ledger.hear(shard);
                         now = now.max(end);
                     }
                     let known = self.ledger.shards.len();
-                    now += self.plan(monitor)?;
+                    now += self.plan(threads)?;
                     queue.extend((known..self.ledger.shards.len()).map(|shard| (shard, now)));
                     if !queue.is_empty() {
-                        self.report(monitor)?;
+                        self.report()?;
                     }
                 } else if running > 0 {
                     for (shard, start, result) in
@@ -209,8 +189,8 @@ impl Planner<'_> {
                         running -= 1;
                     }
                     let all = self.ledger.shards.len();
-                    monitor
-                        .report(Event::Progress((all - running - queue.len()) as u64, all as u64));
+                    let done = all - running - queue.len();
+                    job.monitor.report(Event::Progress(done as u64, all as u64));
                 } else {
                     return if self.ledger.is_finished() { Ok(()) } else { Err(unplanned()) };
                 }
@@ -224,8 +204,8 @@ impl Planner<'_> {
         })
     }
 
-    fn report(&self, monitor: &Monitor) -> Result<()> {
-        monitor.report(Event::Stage(&self.work.progress(self.ledger)?.1));
+    fn report(&self) -> Result<()> {
+        self.job.monitor.report(Event::Stage(&self.work.progress(&self.ledger)?.1));
         Ok(())
     }
 }

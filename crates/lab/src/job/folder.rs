@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ledger::{Ledger, Shard, ShardResult};
+use super::work::NewRound;
 
 const MANIFEST: &str = "manifest.json";
 const MANIFEST_KIND: &str = "job-manifest";
@@ -25,10 +26,12 @@ const MANIFEST_KIND: &str = "job-manifest";
 const OWN_NAMES: [&str; 5] = ["rounds", "shards", "results", "pending.txt", "output"];
 
 /// A job's folder.
-#[derive(Debug)]
 pub struct Job {
-    folder: PathBuf,
-    work: Value,
+    pub folder: PathBuf,
+    /// What the manifest says is to be done.
+    pub work: Value,
+    /// Hears of damaged files, and stops the shards.
+    pub monitor: Monitor,
     identity: String,
 }
 
@@ -53,7 +56,7 @@ struct StoredResult {
 
 impl Job {
     /// Starts a job in `folder`, or opens whichever job is there.
-    pub fn create(folder: &Path, work: &Value) -> Result<Self> {
+    pub fn create(folder: &Path, work: &Value, monitor: &Monitor) -> Result<Self> {
         let path = folder.join(MANIFEST);
         let in_the_way = OWN_NAMES.iter().map(|name| folder.join(name)).find(|own| own.exists());
         if let Some(own) = in_the_way.filter(|_| !path.exists()) {
@@ -63,11 +66,11 @@ impl Job {
             )));
         }
         claim_document(&path, MANIFEST_KIND, work)?;
-        Self::open(folder)
+        Self::open(folder, monitor)
     }
 
     /// Opens the job in `folder`.
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub fn open(folder: &Path, monitor: &Monitor) -> Result<Self> {
         let path = folder.join(MANIFEST);
         let work = read_document(&path, MANIFEST_KIND)?.ok_or_else(|| match path.exists() {
             true => Error::invalid("this is damaged, or no job's manifest").at(path.display()),
@@ -75,7 +78,7 @@ impl Job {
                 Error::invalid(format!("{} is no job: it has no {MANIFEST}", folder.display()))
             }
         })?;
-        Ok(Self { folder: folder.into(), identity: digest(&work), work })
+        Ok(Self { folder: folder.into(), identity: digest(&work), work, monitor: monitor.clone() })
     }
 
     /// Checks that the folder takes files, and clears the drafts of killed runs.
@@ -86,47 +89,30 @@ impl Job {
             .try_for_each(|folder| plyscope_store::check_folder(&folder))
     }
 
-    /// The folder.
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// What the manifest says is to be done.
-    pub fn work(&self) -> &Value {
-        &self.work
-    }
-
     /// Reads the rounds and results. What is damaged counts as not done, with a warning.
-    pub fn load(&self, monitor: &Monitor) -> Result<Ledger> {
+    pub fn load(&self) -> Result<Ledger> {
         let mut ledger = Ledger::default();
         while !ledger.has_ended()
-            && let Some(stored) = self.store("round", &round_name(&ledger)).last(monitor)?
+            && let Some(stored) = self.store("round", &round_name(&ledger)).last(&self.monitor)?
         {
-            self.enter(&mut ledger, stored, monitor)?;
+            self.enter(&mut ledger, stored)?;
         }
         Ok(ledger)
     }
 
     /// Records the next round, which took `seconds` to plan. One without tasks ends the job.
-    pub fn add_round(
-        &self,
-        ledger: &mut Ledger,
-        state: Value,
-        tasks: Vec<Value>,
-        seconds: f64,
-        monitor: &Monitor,
-    ) -> Result<()> {
-        let heard = Some(ledger.heard[ledger.news()].to_vec());
+    pub fn add_round(&self, ledger: &mut Ledger, round: NewRound, seconds: f64) -> Result<()> {
+        let ((state, tasks), heard) = (round, Some(ledger.heard[ledger.news()].to_vec()));
         let stored = StoredRound { state, tasks, heard, seconds };
         self.store("round", &round_name(ledger)).write(encode(&stored)?)?;
-        self.enter(ledger, stored, monitor)
+        self.enter(ledger, stored)
     }
 
     /// Writes the file of each pending shard, and the list of them.
-    pub fn publish_pending(&self, ledger: &Ledger, monitor: &Monitor) -> Result<()> {
+    pub fn publish_pending(&self, ledger: &Ledger) -> Result<()> {
         let mut list = String::new();
         for Shard { name, task, .. } in ledger.pending().map(|shard| &ledger.shards[shard]) {
-            if self.store("shard", name).last::<Value>(monitor)?.as_ref() != Some(task) {
+            if self.store("shard", name).last::<Value>(&self.monitor)?.as_ref() != Some(task) {
                 self.store("shard", name).write(task.clone())?;
             }
             list += &format!("{name}\n");
@@ -135,9 +121,9 @@ impl Job {
     }
 
     /// The task of a shard that [`publish_pending`](Self::publish_pending) has written.
-    pub fn task(&self, name: &str, monitor: &Monitor) -> Result<Value> {
+    pub fn task(&self, name: &str) -> Result<Value> {
         let is_name = name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-        let task = if is_name { self.store("shard", name).last(monitor)? } else { None };
+        let task = if is_name { self.store("shard", name).last(&self.monitor)? } else { None };
         task.ok_or_else(|| {
             Error::invalid(format!(
                 "{} has no whole shard `{name}`; a merge writes those that are due",
@@ -151,13 +137,12 @@ impl Job {
         &self,
         name: &str,
         task: &Value,
-        monitor: &Monitor,
         answer: impl FnOnce(&Monitor) -> Result<Value>,
     ) -> Result<ShardResult> {
-        if let Some(result) = self.result(name, task, monitor)? {
+        if let Some(result) = self.result(name, task)? {
             return Ok(result);
         }
-        let (monitor, started, cpu) = (monitor.part(None), Instant::now(), ThreadTime::now());
+        let (monitor, started, cpu) = (self.monitor.part(None), Instant::now(), ThreadTime::now());
         let answer = answer(&monitor)?;
         let seconds = match rayon::current_num_threads() {
             1 => cpu.elapsed().as_secs_f64(),
@@ -169,11 +154,11 @@ impl Job {
         Ok(stored.result)
     }
 
-    fn enter(&self, ledger: &mut Ledger, stored: StoredRound, monitor: &Monitor) -> Result<()> {
+    fn enter(&self, ledger: &mut Ledger, stored: StoredRound) -> Result<()> {
         let round = round_name(ledger);
         let shard = |(index, task): (usize, Value)| {
             let name = format!("{round}-{index:05}");
-            Ok(Shard { result: self.result(&name, &task, monitor)?, name, task, was_used: false })
+            Ok(Shard { result: self.result(&name, &task)?, name, task, was_used: false })
         };
         let shards = stored.tasks.into_iter().enumerate().map(shard).collect::<Result<_>>()?;
         let heard = stored.heard.unwrap_or_else(|| ledger.out.iter().copied().collect());
@@ -181,8 +166,8 @@ impl Job {
         Ok(())
     }
 
-    fn result(&self, name: &str, task: &Value, monitor: &Monitor) -> Result<Option<ShardResult>> {
-        let stored: Option<StoredResult> = self.store("result", name).last(monitor)?;
+    fn result(&self, name: &str, task: &Value) -> Result<Option<ShardResult>> {
+        let stored: Option<StoredResult> = self.store("result", name).last(&self.monitor)?;
         Ok(stored.filter(|stored| stored.task == digest(task)).map(|stored| stored.result))
     }
 

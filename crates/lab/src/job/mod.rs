@@ -134,8 +134,8 @@ impl Lab {
             }
             NewJob::Study(file) => study::manifest(self, file),
         }?;
-        let job = Job::create(folder, &encode(&manifest)?)?;
-        if encode(&decode::<Manifest>(job.work())?.kind)? != encode(&manifest.kind)? {
+        let job = Job::create(folder, &encode(&manifest)?, &self.monitor)?;
+        if encode(&decode::<Manifest>(&job.work)?.kind)? != encode(&manifest.kind)? {
             return Err(Error::invalid(format!("{} holds another job", folder.display())));
         }
         Coordinator::new(job, self)?.status(&[])
@@ -144,12 +144,12 @@ impl Lab {
     /// Runs shards on the pool's threads, until the job is finished or stopped. With
     /// `shares_table`, those of a solve run one at a time on all threads, with one table.
     pub fn run_job(&self, folder: &Path, shares_table: bool) -> Result<JobStatus> {
-        Coordinator::new(Job::open(folder)?, self)?.run(shares_table, &self.monitor)
+        Coordinator::new(Job::open(folder, &self.monitor)?, self)?.run(shares_table)
     }
 
     /// Takes in the results, then plans more shards or writes the output.
     pub fn merge_job(&self, folder: &Path) -> Result<JobStatus> {
-        Coordinator::new(Job::open(folder)?, self)?.merge(&self.monitor)
+        Coordinator::new(Job::open(folder, &self.monitor)?, self)?.merge()
     }
 
     /// Changes nothing, and projects the job's time on each number of `cores`.
@@ -157,16 +157,16 @@ impl Lab {
         if cores.contains(&0) {
             return Err(Error::invalid("a projection needs at least one core"));
         }
-        Coordinator::new(Job::open(folder)?, self)?.status(cores)
+        Coordinator::new(Job::open(folder, &self.monitor)?, self)?.status(cores)
     }
 
     /// Runs one shard on one thread. The folder needs only the manifest and the shard's own file.
     pub fn run_shard(&self, folder: &Path, name: &str) -> Result<ShardDone> {
-        let (job, name) = (Job::open(folder)?, name.trim());
-        let task = job.task(name, &self.monitor)?;
+        let (job, name) = (Job::open(folder, &self.monitor)?, name.trim());
+        let task = job.task(name)?;
         let result = alone(|| {
             let work = Manifest::open(&job, self)?;
-            job.run(name, &task, &self.monitor, |monitor| work.answer(&task, monitor))
+            job.run(name, &task, |monitor| work.answer(&task, monitor))
         })?;
         Ok(ShardDone { shard: name.into(), nodes: result.nodes, seconds: result.seconds })
     }

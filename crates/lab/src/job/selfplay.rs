@@ -34,6 +34,7 @@ pub(super) struct Run {
     stored: Stored,
     /// If not, its games are replayed at the end, as an old checkpoint's are.
     is_same_method: bool,
+    monitor: Monitor,
 }
 
 pub(super) fn manifest(lab: &Lab, request: &Play, shard_games: u64) -> Result<Manifest> {
@@ -57,12 +58,13 @@ impl Stored {
             Method::new(METHOD, [&game])?.check(method)?;
         }
         let self_play = game.self_play_within(&self.settings, &lab.resources, &lab.monitor)?;
-        Ok(Run { self_play, game, stored: self, is_same_method: method.is_some() })
+        let (is_same_method, monitor) = (method.is_some(), lab.monitor.clone());
+        Ok(Run { self_play, game, stored: self, is_same_method, monitor })
     }
 }
 
 impl Work for Run {
-    fn plan(&self, ledger: &Ledger, _: usize, _: &Monitor) -> Result<Option<NewRound>> {
+    fn plan(&self, ledger: &Ledger, _: usize) -> Result<Option<NewRound>> {
         let Stored { games, shard_games, .. } = self.stored;
         let firsts = (0..games).step_by(shard_games as usize);
         all_at_once(ledger, firsts.map(|first| first..games.min(first.saturating_add(shard_games))))
@@ -84,19 +86,13 @@ impl Work for Run {
         ))
     }
 
-    fn conclude(
-        &self,
-        ledger: &Ledger,
-        output: &Path,
-        owner: Owner,
-        monitor: &Monitor,
-    ) -> Result<JobResult> {
+    fn conclude(&self, ledger: &Ledger, output: &Path, owner: Owner) -> Result<JobResult> {
         let mut records = Vec::new();
         for result in ledger.results() {
             records.extend(decode::<Batch>(&result.answer)?.into_records());
         }
-        let batch =
-            self.self_play.gather(0..self.stored.games, records, self.is_same_method, monitor)?;
+        let games = 0..self.stored.games;
+        let batch = self.self_play.gather(games, records, self.is_same_method, &self.monitor)?;
         let played = Played::new(&self.game, batch);
         let is_unnoted = matches!(owner, Owner::Unnoted(_));
         Files::claim(output, &self.game, self.self_play.run(), is_unnoted)?.write(&played)?;

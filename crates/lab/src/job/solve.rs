@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use plyscope_catalog::{AnyGame, AnyPosition, Inputs};
 use plyscope_core::{Game, Monitor, Result};
@@ -35,10 +35,12 @@ pub(super) struct Solve {
     game: AnyGame,
     root: AnyPosition,
     resources: Resources,
+    /// The coordinator's. Each shard has its own.
+    monitor: Monitor,
     split: Split,
     planning: Mutex<Planning>,
     /// The solver that answers every shard. Without one, each has a table of its own.
-    shared: Option<Arc<Solver<AnyGame>>>,
+    shared: OnceLock<Arc<Solver<AnyGame>>>,
     /// Whether the job has its answer, so that the shards still running may give up.
     is_solved: AtomicBool,
 }
@@ -73,10 +75,10 @@ impl Stored {
         let Start { game, line } =
             lab.start(&Setup { game: Source::Kept { spec, files }, ..setup })?;
         Method::new(METHOD, [&game])?.check(method)?;
-        let root = line.last().clone();
+        let (root, monitor) = (line.last().clone(), lab.monitor.clone());
         let resources = Resources::new(memory).with_cache_dir(lab.resources.cache_dir.clone());
         let (planning, shared, is_solved) = Default::default();
-        Ok(Solve { game, root, resources, split, planning, shared, is_solved })
+        Ok(Solve { game, root, resources, monitor, split, planning, shared, is_solved })
     }
 }
 
@@ -87,37 +89,32 @@ fn last_stage(ledger: &Ledger) -> Result<Option<Stage>> {
 impl Solve {
     fn solver(&self, monitor: &Monitor) -> Result<Arc<Solver<AnyGame>>> {
         let new = || self.game.solver(&self.root, &self.resources, monitor).map(Arc::new);
-        self.shared.clone().map_or_else(new, Ok)
+        self.shared.get().cloned().map_or_else(new, Ok)
     }
 
     /// A solver for the coordinator to keep.
-    fn lasting_solver(&self, monitor: &Monitor) -> Result<Arc<Solver<AnyGame>>> {
+    fn lasting_solver(&self) -> Result<Arc<Solver<AnyGame>>> {
         // A database is surely in the cache, for shards to share, once its solver is gone.
-        drop(self.solver(monitor)?);
-        self.solver(monitor)
+        drop(self.solver(&self.monitor)?);
+        self.solver(&self.monitor)
     }
 }
 
 impl Work for Solve {
-    fn share_table(&mut self, monitor: &Monitor) -> Result<()> {
-        self.shared = Some(self.lasting_solver(monitor)?);
+    fn share_table(&self) -> Result<()> {
+        _ = self.shared.set(self.lasting_solver()?);
         Ok(())
     }
 
-    fn plan(&self, ledger: &Ledger, threads: usize, monitor: &Monitor) -> Result<Option<NewRound>> {
+    fn plan(&self, ledger: &Ledger, threads: usize) -> Result<Option<NewRound>> {
         let Planning { frontier, shards, answers } =
             &mut *self.planning.lock().unwrap_or_else(PoisonError::into_inner);
         let frontier = match frontier {
             Some(frontier) => frontier,
             empty => {
-                let (solver, last) = (self.lasting_solver(monitor)?, last_stage(ledger)?);
-                empty.insert(Frontier::new(
-                    solver,
-                    self.root.clone(),
-                    self.split.clone(),
-                    last,
-                    monitor,
-                )?)
+                let (solver, last) = (self.lasting_solver()?, last_stage(ledger)?);
+                let (root, split) = (self.root.clone(), self.split.clone());
+                empty.insert(Frontier::new(solver, root, split, last, &self.monitor)?)
             }
         };
         for &shard in ledger.out.range(replace(shards, ledger.shards.len())..) {
@@ -128,9 +125,9 @@ impl Work for Solve {
             let result = result.as_ref().ok_or_else(unplanned)?;
             frontier.learn(shard, &decode(task)?, &decode(&result.answer)?, result.nodes)?;
         }
-        let is_serial = self.shared.is_some() || self.split.width <= 1;
+        let is_serial = self.shared.get().is_some() || self.split.width <= 1;
         let cores = if is_serial { 1 } else { self.split.width.max(threads) };
-        let tests = frontier.plan(cores, monitor)?;
+        let tests = frontier.plan(cores, &self.monitor)?;
         self.is_solved.store(tests.is_none(), Relaxed);
         if tests.as_ref().is_some_and(Vec::is_empty) {
             return Ok(None);
@@ -157,13 +154,7 @@ impl Work for Solve {
         Ok((known, format!("{}: {title} {bounds}", self.game.name())))
     }
 
-    fn conclude(
-        &self,
-        ledger: &Ledger,
-        output: &Path,
-        owner: Owner,
-        _: &Monitor,
-    ) -> Result<JobResult> {
+    fn conclude(&self, ledger: &Ledger, output: &Path, owner: Owner) -> Result<JobResult> {
         let stage = last_stage(ledger)?.ok_or_else(unplanned)?;
         let mut table = Table::new(["game", "position", "value", "best_move"]);
         table.push(row![

@@ -75,7 +75,7 @@ impl Study {
 }
 
 impl Work for Study {
-    fn plan(&self, ledger: &Ledger, _: usize, _: &Monitor) -> Result<Option<NewRound>> {
+    fn plan(&self, ledger: &Ledger, _: usize) -> Result<Option<NewRound>> {
         let named = |cell: &Cell| {
             self.open(&cell.spec).map_or(cell.clone(), |game| cell.with_player(&game))
         };
@@ -99,13 +99,7 @@ impl Work for Study {
         Ok((Known::Cells { done, cells }, format!("{done} of {cells} cells run")))
     }
 
-    fn conclude(
-        &self,
-        ledger: &Ledger,
-        output: &Path,
-        owner: Owner,
-        _: &Monitor,
-    ) -> Result<JobResult> {
+    fn conclude(&self, ledger: &Ledger, output: &Path, owner: Owner) -> Result<JobResult> {
         let results =
             ledger.results().map(|result| decode(&result.answer)).collect::<Result<Vec<_>>>()?;
         let files = Files::claim(output, owner, &self.plan)?;

@@ -1,6 +1,7 @@
 //! What the kinds of job have in common.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Monitor, Result};
@@ -62,12 +63,12 @@ impl Method {
 }
 
 impl Manifest {
-    pub(super) fn open(job: &Job, lab: &Lab) -> Result<Box<dyn Work>> {
-        let Self { kind, method } = decode(job.work())?;
+    pub(super) fn open(job: &Job, lab: &Lab) -> Result<Arc<dyn Work>> {
+        let Self { kind, method } = decode(&job.work)?;
         Ok(match kind {
-            Kind::Solve(stored) => Box::new(stored.open(lab, method.as_ref())?),
-            Kind::Selfplay(stored) => Box::new(stored.open(lab, method.as_ref())?),
-            Kind::Study(stored) => Box::new(stored.open(lab, method.as_ref())?),
+            Kind::Solve(stored) => Arc::new(stored.open(lab, method.as_ref())?),
+            Kind::Selfplay(stored) => Arc::new(stored.open(lab, method.as_ref())?),
+            Kind::Study(stored) => Arc::new(stored.open(lab, method.as_ref())?),
         })
     }
 }
@@ -89,10 +90,10 @@ pub(super) fn all_at_once<T: Serialize>(
 pub(super) trait Work: Send + Sync {
     /// The state and tasks of a new round, if the answers heard call for one. A round without tasks
     /// ends the job. Shards run meanwhile, on `threads` if they run in this process.
-    fn plan(&self, ledger: &Ledger, threads: usize, monitor: &Monitor) -> Result<Option<NewRound>>;
+    fn plan(&self, ledger: &Ledger, threads: usize) -> Result<Option<NewRound>>;
 
     /// Makes the tasks that follow share one table.
-    fn share_table(&mut self, _: &Monitor) -> Result<()> {
+    fn share_table(&self) -> Result<()> {
         Err(Error::invalid("--share-table is for a solve, and this job is not one"))
     }
 
@@ -103,11 +104,5 @@ pub(super) trait Work: Send + Sync {
     fn progress(&self, ledger: &Ledger) -> Result<(Known, String)>;
 
     /// Writes a finished job's files into `output`, which `owner` may replace.
-    fn conclude(
-        &self,
-        ledger: &Ledger,
-        output: &Path,
-        owner: Owner,
-        monitor: &Monitor,
-    ) -> Result<JobResult>;
+    fn conclude(&self, ledger: &Ledger, output: &Path, owner: Owner) -> Result<JobResult>;
 }
