@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::request::{Cgt, Enumerate, Play, Request, Setup, Solve, Source};
-use crate::{Answer, GameValue, Lab, Proven, Reading};
+use crate::{Answer, GameValue, Lab, Reading};
 
 /// A request, as a study makes it and as a job's shard stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,7 +73,7 @@ fn without_unset(json: Value) -> Value {
 pub(crate) struct KeptBounds(Score, Score);
 
 impl KeptBounds {
-    fn new(bounds: Proven) -> Self {
+    fn new(bounds: Bounds) -> Self {
         Self(bounds.lower, bounds.upper)
     }
 
@@ -145,17 +145,14 @@ impl CellResult {
     /// Adds the bounds that an earlier try at the same cell had proven.
     pub(super) fn and(mut self, earlier: &Self) -> Result<Self> {
         let narrow = |own: &mut KeptBounds, old: &KeptBounds| {
-            own.bounds().and(old.bounds()).checked().map(|both| *own = KeptBounds::new(both.into()))
+            own.bounds().and(old.bounds()).checked().map(|both| *own = KeptBounds::new(both))
         };
         match (&mut self, earlier) {
             (Self::Solved { value, .. }, Self::Solved { value: old, .. }) => narrow(value, old)?,
             (Self::Analyzed { value, moves, .. }, Self::Analyzed { moves: old, .. }) => {
                 moves.iter_mut().zip(old).try_for_each(|((_, own), (_, old))| narrow(own, old))?;
-                let best = moves
-                    .iter()
-                    .map(|(_, own)| *own)
-                    .reduce(|a, b| KeptBounds(a.0.max(b.0), a.1.max(b.1)));
-                *value = best.unwrap_or(*value);
+                let best = moves.iter().map(|(_, own)| own.bounds()).reduce(Bounds::or_better);
+                *value = best.map_or(*value, KeptBounds::new);
             }
             _ => {}
         }
@@ -171,13 +168,14 @@ impl Lab {
         Ok(match self.within(cell.timeout).ask(&cell.request) {
             Ok(Answer::Valuation(found)) => {
                 let remark = found.best_play.and_then(|play| play.remark).map(String::from);
-                let (value, reason) = (KeptBounds::new(found.proven), found.reason.or(remark));
+                let (value, reason) =
+                    (KeptBounds::new(found.proven.bounds()), found.reason.or(remark));
                 let (best_move, game_over) = (found.best_move, found.finished);
                 let Some(moves) = found.moves else {
                     return Ok(CellResult::Solved { value, best_move, game_over, reason });
                 };
                 let moves =
-                    moves.into_iter().map(|entry| (entry.name, KeptBounds::new(entry.proven)));
+                    moves.into_iter().map(|own| (own.name, KeptBounds::new(own.proven.bounds())));
                 CellResult::Analyzed { value, moves: moves.collect(), reason }
             }
             Ok(Answer::Sum(found)) => CellResult::Valued(found.value.into()),

@@ -2,17 +2,18 @@
 
 use plyscope_report::Colour;
 use plyscope_sums::{Forms, Outcome};
+use serde_json::{Value, json};
 
 use super::results::Mark;
 use crate::GameValue;
 use crate::request::Quantity;
 
-/// How tables write each outcome. In Domineering Left is the vertical player.
-const OUTCOMES: [(Outcome, &[&str]); 4] = [
-    (Outcome::Left, &["l", "left", "x", "v", "vertical"]),
-    (Outcome::Right, &["r", "right", "o", "h", "horizontal"]),
-    (Outcome::Next, &["n", "next", "1", "1st", "first"]),
-    (Outcome::Previous, &["p", "previous", "2", "2nd", "second"]),
+/// The fill of each outcome, and how tables write it. In Domineering Left is the vertical player.
+const OUTCOMES: [(Outcome, Colour, &[&str]); 4] = [
+    (Outcome::Left, Colour::WIN, &["l", "left", "x", "v", "vertical"]),
+    (Outcome::Right, Colour::LOSS, &["r", "right", "o", "h", "horizontal"]),
+    (Outcome::Next, Colour::DRAW, &["n", "next", "1", "1st", "first"]),
+    (Outcome::Previous, Colour::GREY, &["p", "previous", "2", "2nd", "second"]),
 ];
 
 /// The first is the one that a figure shows by default.
@@ -32,39 +33,21 @@ pub(super) fn measures(ask: Quantity) -> &'static [&'static str] {
     }
 }
 
-fn measure(value: &GameValue, name: &str) -> Option<String> {
-    match name {
-        "outcome" => Some(value.outcome.clone()),
-        "nim_value" => value.nim_value.map(|heap| heap.to_string()),
-        "canonical_form" => value.canonical_form.clone(),
-        "temperature" => value.temperature.clone(),
-        "mean" => value.mean.clone(),
-        "left_stop" => value.left_stop.clone(),
-        "right_stop" => value.right_stop.clone(),
-        _ => value.atomic_weight.clone(),
-    }
-}
-
 /// A measure as it is written, with the number that it is, if it is one.
 pub(super) fn mark(value: &GameValue, name: &str) -> Mark {
-    let label = measure(value, name).unwrap_or_default();
+    let label = match json!(value)[name].take() {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        number => number.to_string(),
+    };
     let (numerator, denominator) = label.split_once('/').unwrap_or((&label, "1"));
-    let number = numerator.parse::<f64>().ok().zip(denominator.parse::<f64>().ok());
-    Mark {
-        value: number.map(|(numerator, denominator)| numerator / denominator),
-        span: None,
-        label,
-    }
+    let fraction = numerator.parse::<f64>().ok().zip(denominator.parse::<f64>().ok());
+    Mark { value: fraction.map(|(above, below)| above / below), span: None, label }
 }
 
 /// The fill of an outcome class.
 pub(super) fn colour(letter: &str) -> Option<Colour> {
-    let fills = [Colour::WIN, Colour::LOSS, Colour::DRAW, Colour::GREY];
-    OUTCOMES
-        .iter()
-        .zip(fills)
-        .find(|((outcome, _), _)| outcome.letter() == letter)
-        .map(|(_, fill)| fill)
+    OUTCOMES.iter().find(|(outcome, ..)| outcome.letter() == letter).map(|&(_, fill, _)| fill)
 }
 
 /// A printed figure as we would write it, or else what it should have been.
@@ -72,11 +55,8 @@ pub(super) fn as_we_write(name: &str, printed: &str) -> Result<String, &'static 
     match name {
         "outcome" => {
             let word = printed.to_lowercase();
-            let found =
-                OUTCOMES.iter().find(|(_, words)| words.contains(&word.trim_end_matches(".0")));
-            found
-                .map(|(outcome, _)| outcome.letter().into())
-                .ok_or("L or V, R or H, N or 1, P or 2")
+            let found = OUTCOMES.iter().find(|own| own.2.contains(&word.trim_end_matches(".0")));
+            found.map(|own| own.0.letter().into()).ok_or("L or V, R or H, N or 1, P or 2")
         }
         "nim_value" => {
             let digits = if printed == "*" {

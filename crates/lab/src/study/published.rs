@@ -57,16 +57,13 @@ impl Plan {
             let cause = format!("published.tolerance is a share such as 0.05, not {tolerance}");
             return Err(Error::invalid(cause));
         }
-        let (verdicts, places) = read(self, text).map_err(|error| error.at(keys.file.display()))?;
-        let citation = keys.citation.clone();
-        self.published = Some(Published { citation, tolerance, verdicts, places });
+        let published = read(self, text, keys.citation.clone(), tolerance);
+        self.published = Some(published.map_err(|error| error.at(keys.file.display()))?);
         Ok(())
     }
 }
 
-type Places = Vec<(&'static str, Option<usize>)>;
-
-fn read(plan: &Plan, text: &str) -> Result<(Verdicts, Places)> {
+fn read(plan: &Plan, text: &str, citation: String, tolerance: f64) -> Result<Published> {
     let names: Vec<&str> = plan.parameters.iter().map(|parameter| &*parameter.name).collect();
     let mut table = Table::parse(text)?;
     let header = table.take_header(&names)?;
@@ -121,7 +118,8 @@ fn read(plan: &Plan, text: &str) -> Result<(Verdicts, Places)> {
         )));
     }
     let figures = figures.iter().map(|figure| figure.each_ref().map(String::as_str));
-    Ok((Verdicts::new(figures, "the study has no such cell")?, places))
+    let verdicts = Verdicts::new(figures, "the study has no such cell")?;
+    Ok(Published { citation, tolerance, verdicts, places })
 }
 
 /// A level as spreadsheets may have rewritten it: `FALSE`, or `4.0`.
