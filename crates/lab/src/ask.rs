@@ -4,7 +4,7 @@ use plyscope_catalog::foreign::guard;
 use plyscope_core::Result;
 use serde::Serialize;
 
-use crate::request::{Job, Learn, Request};
+use crate::request::{Job, Request};
 use crate::{
     Cached, Census, Checked, Comparison, Dataset, Drawn, EvaluationLearnt, Explorer, Graded,
     JobStatus, Lab, Measured, Perft, Played, Playouts, Proved, Reading, Reported, ShardDone,
@@ -47,7 +47,8 @@ impl Lab {
     /// Answers any request. One that is stopped says what is known, or if nothing is, gives
     /// [`Error::Stopped`](plyscope_core::Error::Stopped).
     pub fn ask(&self, request: &Request) -> Result<Answer> {
-        self.sweep_cache();
+        // Drafts that killed runs left are removed once in a process.
+        self.resources.cache_dir.iter().for_each(|folder| plyscope_store::cache::sweep(folder));
         // Rules that meet a limit in mid-search unwind to here.
         guard(|| match request {
             Request::Check(check) => self.check(check).map(Answer::Checked),
@@ -70,15 +71,7 @@ impl Lab {
             Request::Selfplay(play) => self.self_play(play).map(Answer::Played),
             Request::Measure(measure) => self.measure(measure).map(Answer::Measured),
             Request::Grade(grade) => self.grade(grade).map(Answer::Graded),
-            Request::Learn(learn) => {
-                let game = self.game(&learn.game)?;
-                let has_pieces = game.require_learner().is_ok();
-                let learn = &Learn { game: game.into(), ..learn.clone() };
-                match has_pieces {
-                    true => self.learn(learn).map(Answer::Learnt),
-                    false => self.learn_evaluation(learn).map(Answer::Evaluation),
-                }
-            }
+            Request::Learn(learn) => self.learn(learn),
             Request::Report(report) => self.report(report).map(Answer::Reported),
             Request::Compare(compare) => self.compare(compare).map(Answer::Comparison),
             Request::Study(study) => self.study(study).map(Answer::Study),
@@ -94,8 +87,7 @@ impl Lab {
                 self.job_status(dir, cores).map(Answer::Job)
             }
             Request::Job(Job::Shard { dir, name }) => self.run_shard(dir, name).map(Answer::Shard),
-            Request::Cache { clear: false } => self.list_cache().map(Answer::Cached),
-            Request::Cache { clear: true } => self.clear_cache().map(Answer::Cached),
+            Request::Cache { clear } => self.cache(*clear).map(Answer::Cached),
         })
     }
 }

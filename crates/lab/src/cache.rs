@@ -27,24 +27,16 @@ pub struct Cached {
 }
 
 impl Lab {
-    /// Lists what Plyscope has stored in the cache folder. Other files there are passed over.
-    pub fn list_cache(&self) -> Result<Cached> {
+    /// Lists what Plyscope has stored in the cache folder, and with `clear` removes it. Other files
+    /// there are passed over.
+    pub fn cache(&self, clear: bool) -> Result<Cached> {
         let folder = self.resources.cache_dir.as_deref();
         let entries = folder.map(cache::entries).unwrap_or_default();
+        if clear {
+            entries.iter().try_for_each(|entry| entry.remove(&self.monitor))?;
+        }
         let bytes = entries.iter().map(|entry| entry.bytes).sum();
-        Ok(Cached { folder: folder.map(shown), cleared: false, bytes, entries })
-    }
-
-    /// Removes what [`list_cache`](Self::list_cache) lists.
-    pub fn clear_cache(&self) -> Result<Cached> {
-        let cached = self.list_cache()?;
-        cached.entries.iter().try_for_each(|entry| entry.remove(&self.monitor))?;
-        Ok(Cached { cleared: true, ..cached })
-    }
-
-    /// Removes the drafts that killed runs left in the cache folder, once in a process.
-    pub(crate) fn sweep_cache(&self) {
-        self.resources.cache_dir.iter().for_each(|folder| cache::sweep(folder));
+        Ok(Cached { folder: folder.map(shown), cleared: clear, bytes, entries })
     }
 
     /// What `compute` gives, from the cache folder if `task` has been done on this game before.

@@ -81,20 +81,10 @@ impl Lab {
         Ok(Checked { game, findings, games, stopped, rules_applied, endings, sample: first })
     }
 
+    /// Uniformly random moves, to the end of the game or for [`MAX_PLIES`].
     fn random_game(&self, game: &AnyGame, seed: u64) -> Result<GameLine> {
-        self.random_line(game, game.start(), MAX_PLIES, &mut Random::new(seed))
-    }
-
-    /// Uniformly random moves from `root`, to the end of the game or for `plies`.
-    pub(crate) fn random_line(
-        &self,
-        game: &AnyGame,
-        root: AnyPosition,
-        plies: usize,
-        random: &mut Random,
-    ) -> Result<GameLine> {
-        let mut line = Line::new(root);
-        while line.moves().len() < plies && line.score(game).is_none() {
+        let (mut line, mut random) = (Line::new(game.start()), Random::new(seed));
+        while line.moves().len() < MAX_PLIES && line.score(game).is_none() {
             self.monitor.check()?;
             let moves = game.legal_moves(line.last());
             line.push(game, moves[random.below(moves.len())]);
@@ -112,18 +102,14 @@ fn ending(game: &AnyGame, line: &GameLine) -> &'static str {
 fn sample(game: &AnyGame, line: &GameLine) -> SampleGame {
     let start = game.start();
     let sign = if game.to_move(line.last()) == Player::FIRST { 1 } else { -1 };
+    let name = |legal| game.move_name(&start, legal);
+    let by_history = line.score(game).map(|score| sign * score);
     SampleGame {
         start: board_text(game, &start),
-        first_moves: game
-            .legal_moves(&start)
-            .into_iter()
-            .map(|legal| game.move_name(&start, legal))
-            .collect(),
+        first_moves: game.legal_moves(&start).into_iter().map(name).collect(),
         moves: line.names(game),
         end: board_text(game, line.last()),
         ending: ending(game, line),
-        score: game
-            .payoff(line.last(), Player::FIRST)
-            .or(line.score(game).map(|score| sign * score)),
+        score: game.payoff(line.last(), Player::FIRST).or(by_history),
     }
 }

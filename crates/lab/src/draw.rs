@@ -10,7 +10,7 @@ use plyscope_solvers::Bounds;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::target::shown;
+use crate::target::{claim_as, shown};
 use crate::{Chance, Draw, Lab, MoveValue, Proven, Start, Valuation};
 
 /// How many names a note under the board lists.
@@ -47,11 +47,8 @@ impl Lab {
         request.style.check()?;
         let (setup, mut start) = (&request.solve.setup, self.start(&request.solve.setup)?);
         let (game, mut line) = (&start.game.clone(), Line::new(start.line.last().clone()));
-        let out = request
-            .out
-            .as_ref()
-            .map(|out| Format::of(out.path()).and_then(|_| out.claim("draw", [game])));
-        let (out, lab) = (out.transpose()?, self.within(request.solve.timeout));
+        let out = claim_as(Format::of, &request.out, "draw", [game])?;
+        let lab = self.within(request.solve.timeout);
         let task = |name: &str| json!([name, setup.position, setup.moves]);
         if request.play_out {
             for name in lab.cached(game, task("best line"), || lab.best_line(&start))? {

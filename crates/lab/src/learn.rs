@@ -1,13 +1,15 @@
 //! Learning the piece values of a shogi variant.
 
+use plyscope_catalog::AnyGame;
 use plyscope_core::{Game, Result};
 use plyscope_knowledge::shogi::{Learning, Learnt, LearntPiece};
 use plyscope_play::{Material, Settings, Strategy, check_count};
 use plyscope_report::{Figure, Format, Plot, Series, Table, row};
 use serde::Serialize;
+use serde_json::json;
 
-use crate::target::shown;
-use crate::{Lab, Learn, Target};
+use crate::target::{claim_as, shown};
+use crate::{Answer, Lab, Learn, Target};
 
 const GAMES: u64 = 500;
 
@@ -49,23 +51,30 @@ pub struct PieceWorth {
 }
 
 impl Lab {
-    /// Learns what the pieces are worth, from self-play alone.
-    pub fn learn(&self, request: &Learn) -> Result<ValuesLearnt> {
-        let (game, match_games) = (&self.game(&request.game)?, &request.match_games);
+    /// Learns from self-play alone: what the pieces are worth in the shogi family, and an evaluation
+    /// of any other game.
+    pub fn learn(&self, request: &Learn) -> Result<Answer> {
+        let game = self.game(&request.game)?;
+        if game.require_learner().is_ok() {
+            return self.learn_values(&game, request).map(Answer::Learnt);
+        }
+        let opened = Learn { game: game.into(), ..request.clone() };
+        self.learn_evaluation(&opened).map(Answer::Evaluation)
+    }
+
+    fn learn_values(&self, game: &AnyGame, request: &Learn) -> Result<ValuesLearnt> {
+        let match_games = request.match_games;
         let learning = &mut Learning::new(request.games.unwrap_or(GAMES), request.seed);
         (learning.runs, learning.lambda) = (request.runs, request.lambda);
         (learning.depth, learning.recaptures) = (request.depth, request.recaptures);
-        check_count(&(0..request.match_games.max(1)))?;
-        game.require_learner()?;
+        check_count(&(0..match_games.max(1)))?;
         request.style.check()?;
         let command = learning.command(&game.name());
         let out = request.out.as_ref().map(|out| out.claim(&command, [game])).transpose()?;
-        let curves = request.figure.as_ref().map(|path| {
-            Format::of(path).and_then(|_| Target::Named(path.clone()).claim(&command, [game]))
-        });
-        let curves = curves.transpose()?;
+        let curves = request.figure.clone().map(Target::Named);
+        let curves = claim_as(Format::of, &curves, &command, [game])?;
         self.stage("learning");
-        let task = serde_json::json!({"learn": command, "fit": Learning::METHOD});
+        let task = json!({"learn": command, "fit": Learning::METHOD});
         let learnt: Learnt = self.cached(game, task, || game.learn(learning, &self.monitor))?;
         out.iter().try_for_each(|out| out.write(learnt.values().to_text(&command)))?;
         curves
@@ -82,11 +91,10 @@ impl Lab {
         let mut settings = Settings::new(Strategy::Material(fixed.clone()), learning.seed);
         fixed.values = Some(learnt.values());
         settings.challenger = Some(Strategy::Material(fixed));
-        let task =
-            serde_json::json!({"learn": command, "fit": Learning::METHOD, "match": match_games});
+        let task = json!({"learn": command, "fit": Learning::METHOD, "match": match_games});
         let share: Option<(f64, Option<(f64, f64)>)> = self.cached(game, task, || {
             let contest = game.self_play(&settings)?;
-            let played = (*match_games > 0).then(|| contest.play(0..*match_games, &self.monitor));
+            let played = (match_games > 0).then(|| contest.play(0..match_games, &self.monitor));
             let gain = played.transpose()?.and_then(|batch| batch.summary().challenger_gain);
             Ok(gain.map(|gain| gain.shifted(0.5)).map(|share| (share.value, share.interval)))
         })?;
@@ -101,7 +109,7 @@ impl Lab {
             game: game.name(),
             file: out.map(|out| shown(out.path())),
             pieces: learnt.pieces.iter().map(worth).collect(),
-            match_games: *match_games,
+            match_games,
             match_score: share.map(|share| share.0),
             match_score_interval: share.and_then(|share| share.1),
             learnt,

@@ -4,8 +4,8 @@ use plyscope_core::{Error, Game, Player, Result};
 use plyscope_report::{Table, row};
 use serde::Serialize;
 
-use crate::target::shown;
-use crate::{Lab, Owners, Target};
+use crate::target::{claim_as, shown};
+use crate::{Lab, Owners};
 
 /// The territories of a position.
 #[derive(Clone, Debug, Serialize)]
@@ -51,9 +51,7 @@ impl Lab {
     pub fn owners(&self, request: &Owners) -> Result<Territories> {
         let start = self.start(&request.solve.setup)?;
         let (game, line) = (&start.game, &start.line);
-        let claim =
-            |out: &Target| Table::check_name(out.path()).and_then(|()| out.claim("owners", [game]));
-        let out = request.out.as_ref().map(claim).transpose()?;
+        let out = claim_as(Table::check_name, &request.out, "owners", [game])?;
         let (lab, mut position) = (self.within(request.solve.timeout), line.last().clone());
         let played = if request.play_out { lab.best_line(&start)? } else { Vec::new() };
         for name in &played {

@@ -48,6 +48,16 @@ impl Target {
     }
 }
 
+/// Claims `out`, if there is one, unless `format` refuses its name.
+pub(crate) fn claim_as<'a, T>(
+    format: fn(&Path) -> Result<T>,
+    out: &Option<Target>,
+    run: &str,
+    games: impl IntoIterator<Item = &'a AnyGame>,
+) -> Result<Option<Output>> {
+    out.as_ref().map(|out| format(out.path()).and_then(|_| out.claim(run, games))).transpose()
+}
+
 pub(crate) fn claim<'a>(
     path: &Path,
     owner: Owner,

@@ -171,15 +171,17 @@ impl Valuation {
 
     /// The value, or why there is none.
     pub(crate) fn value(&self) -> Result<Score> {
-        self.proven.value.ok_or_else(|| self.reason.clone().map_or(Error::Stopped, Error::invalid))
+        self.exact(self.proven)
+    }
+
+    fn exact(&self, proven: Proven) -> Result<Score> {
+        proven.value.ok_or_else(|| self.reason.clone().map_or(Error::Stopped, Error::invalid))
     }
 
     /// Each move that is listed, with how much less it is worth than the position.
     pub(crate) fn losses(&self) -> Result<Vec<(&MoveValue, Score)>> {
-        let (value, unproven) =
-            (self.value()?, || self.reason.clone().map_or(Error::Stopped, Error::invalid));
-        let moves = self.moves.iter().flatten();
-        moves.map(|entry| Ok((entry, value - entry.proven.value.ok_or_else(unproven)?))).collect()
+        let (value, moves) = (self.value()?, self.moves.iter().flatten());
+        moves.map(|entry| Ok((entry, value - self.exact(entry.proven)?))).collect()
     }
 
     /// Takes the bounds of every legal move, in the game's order.

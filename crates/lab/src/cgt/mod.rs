@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Lab;
 use crate::request::{Cgt, Quantity};
-use crate::target::shown;
+use crate::target::{claim_as, shown};
 
 /// What is known of a combinatorial game. Numbers and forms are text, such as `-3/4` and `{1|*}`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub struct RegionValue {
 }
 
 /// The value of a position, or of a sum.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[non_exhaustive]
 pub struct SumValue {
     /// The games' names, joined by ` + `.
@@ -81,8 +81,7 @@ pub struct SumValue {
 impl SumValue {
     fn new(terms: Vec<(AnyGame, AnyPosition)>) -> Self {
         let game = terms.iter().map(|(game, _)| game.name()).collect::<Vec<_>>().join(" + ");
-        let (value, regions, file, thermograph) = Default::default();
-        Self { game, value, regions, nodes: 0, seconds: 0.0, file, terms, thermograph }
+        Self { game, terms, ..Self::default() }
     }
 
     /// Each board with the values of its regions, and the thermograph. It needs the form.
@@ -118,12 +117,10 @@ impl Lab {
             start.game.require_theory_of_sums()?;
             terms.push((start.game, start.line.last().clone()));
         }
-        let games = || terms.iter().map(|(game, _)| game);
-        let claim = |out: &crate::Target| match request.ask {
-            Quantity::Form => Format::of(out.path()).and_then(|_| out.claim("cgt", games())),
-            _ => Err(Error::invalid("a figure needs the canonical form; ask for `form`")),
-        };
-        let out = request.out.as_ref().map(claim).transpose()?;
+        if request.out.is_some() && request.ask != Quantity::Form {
+            return Err(Error::invalid("a figure needs the canonical form; ask for `form`"));
+        }
+        let out = claim_as(Format::of, &request.out, "cgt", terms.iter().map(|(game, _)| game))?;
         let (lab, started, mut found) = (self.within(None), Instant::now(), SumValue::new(terms));
         match (request.ask, &found.terms[..]) {
             (Quantity::Outcome, [(game, position)]) => {
@@ -182,7 +179,7 @@ impl Lab {
     pub fn evaluate(&self, text: &str) -> Result<SumValue> {
         let forms = &mut Forms::new(self.resources.memory).with_max_size(Cgt::default().max_size);
         forms.heed(&self.monitor);
-        let (form, mut found) = (forms.parse(text)?, SumValue::new(Vec::new()));
+        let (form, mut found) = (forms.parse(text)?, SumValue::default());
         found.game = forms.text(form, Notation::Plain)?;
         found.take_form(forms, form).map(|()| found)
     }

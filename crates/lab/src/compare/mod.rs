@@ -3,6 +3,7 @@
 mod output;
 
 use plyscope_catalog::AnyGame;
+use plyscope_catalog::measuring::ExactMeasures;
 use plyscope_core::{Error, Game, Line, Result, Score};
 use plyscope_play::{Strategy, Summary};
 use plyscope_report::{Format, Table};
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::request::Enumerate;
-use crate::target::shown;
+use crate::target::{claim_as, shown};
 use crate::{Compare, Lab, Play, Reading, Setup, Start, until_stopped};
 
 /// What [`Lab::compare`] found.
@@ -95,21 +96,11 @@ impl Lab {
         let style = &request.style;
         style.check().and_then(|()| output::chosen(style))?;
         let run = digest(&json!(games.iter().map(Game::name).collect::<Vec<_>>()));
-        let table = request
-            .table
-            .as_ref()
-            .map(|out| Table::check_name(out.path()).and_then(|()| out.claim(&run, games)));
-        let figure = request
-            .figure
-            .as_ref()
-            .map(|out| Format::of(out.path()).and_then(|_| out.claim(&run, games)));
-        let (table, figure) = (table.transpose()?, figure.transpose()?);
+        let table = claim_as(Table::check_name, &request.table, &run, games)?;
+        let figure = claim_as(Format::of, &request.figure, &run, games)?;
         for (game, strategy) in games.iter().flat_map(|game| [(game, &player), (game, &stronger)]) {
-            match strategy {
-                Strategy::Perfect if game.has_values() => {}
-                _ => drop(
-                    game.own_players().agent(strategy).map_err(|error| error.at(game.name()))?,
-                ),
+            if *strategy != Strategy::Perfect || !game.has_values() {
+                game.own_players().agent(strategy).map_err(|error| error.at(game.name()))?;
             }
         }
 
@@ -209,12 +200,8 @@ impl Lab {
         }
         let mut readings = exact.as_ref().map(Reading::of_optimal_lines).unwrap_or_default();
         readings.extend(sampled.into_iter().filter_map(Reading::sampled));
-        let sizes = exact.map(|exact| {
-            [
-                exact.positions.to_string(),
-                exact.tree.games.to_string(),
-                exact.tree.nodes.to_string(),
-            ]
+        let sizes = exact.map(|ExactMeasures { positions, tree, .. }| {
+            [positions.to_string(), tree.games.to_string(), tree.nodes.to_string()]
         });
         Ok(Findings { game: name, plays: own.games, value, sizes, readings })
     }

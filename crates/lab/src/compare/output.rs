@@ -59,28 +59,27 @@ impl Findings {
     }
 
     fn columns(&self) -> Vec<(String, Cell)> {
-        let ranged = |name: String, ends: &[&str]| {
-            let own = self.reading(&name);
-            let (low, high) = own.and_then(|own| own.interval).unzip();
-            let cells = [own.map(|own| own.value), low, high]
-                .map(|number| number.map(|number| Cell::fixed(number, 4)).into());
-            let names =
-                [name.clone()].into_iter().chain(ends.iter().map(|end| format!("{name}_{end}")));
-            names.zip(cells).collect::<Vec<_>>()
-        };
         let mut columns = vec![("game".to_string(), Cell::from(&self.game))];
         columns.extend(self.counts().map(|(name, cell)| (name.into(), cell)));
-        columns
-            .extend(OVER_LINES.iter().flat_map(|own| ranged(own.0.into(), &["least", "greatest"])));
+        columns.extend(self.ranged(&OVER_LINES, "", &["least", "greatest"]));
         columns.push(("games".into(), self.plays.into()));
-        columns.extend(SAMPLED.iter().flat_map(|own| ranged(own.0.into(), &["low", "high"])));
+        columns.extend(self.ranged(&SAMPLED, "", &["low", "high"]));
+        columns.extend(self.ranged(&OVER_LINES, "_difference", &[]));
+        columns.extend(self.ranged(&SAMPLED, "_difference", &["low", "high"]));
         columns
-            .extend(OVER_LINES.iter().flat_map(|own| ranged(format!("{}_difference", own.0), &[])));
-        columns.extend(
-            SAMPLED
-                .iter()
-                .flat_map(|own| ranged(format!("{}_difference", own.0), &["low", "high"])),
-        );
+    }
+
+    /// A column for each of `measures` with `suffix`, and one for each of the `ends` of its interval.
+    fn ranged(&self, measures: &[Measure], suffix: &str, ends: &[&str]) -> Vec<(String, Cell)> {
+        let cell = |number: Option<f64>| Cell::from(number.map(|number| Cell::fixed(number, 4)));
+        let mut columns = Vec::new();
+        for name in measures.iter().map(|(key, ..)| format!("{key}{suffix}")) {
+            let own = self.reading(&name);
+            let (low, high) = own.and_then(|own| own.interval).unzip();
+            columns.push((name.clone(), cell(own.map(|own| own.value))));
+            let names = ends.iter().map(|end| format!("{name}_{end}"));
+            columns.extend(names.zip([low, high].map(cell)));
+        }
         columns
     }
 
