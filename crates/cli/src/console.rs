@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indicatif::HumanCount;
 use plyscope_catalog::Catalog;
-use plyscope_core::{Error, Monitor, Result};
+use plyscope_core::{Error, Result};
 use plyscope_lab::{INTERRUPTED, Lab, stop_on_ctrl_c};
 use serde::Serialize;
 
@@ -15,23 +15,16 @@ const BAD_INPUT: u8 = 2;
 
 pub(crate) struct Console {
     pub(crate) lab: Lab,
-    json: bool,
+    pub(crate) json: bool,
     progress: Arc<Progress>,
 }
 
 impl Console {
     /// From now on progress is shown, and Ctrl-C stops the work.
     pub(crate) fn new(catalog: Catalog, json: bool) -> Self {
-        let progress = Arc::new(Progress::new(json));
-        let listener = Arc::clone(&progress);
-        let monitor = Monitor::default().with_listener(move |event| listener.hear(event));
-        progress.start(monitor.clone());
+        let (progress, monitor) = Progress::start(json);
         stop_on_ctrl_c(&monitor);
         Self { lab: Lab { catalog, monitor, ..Lab::default() }, json, progress }
-    }
-
-    pub(crate) fn is_json(&self) -> bool {
-        self.json
     }
 
     /// Shows no more progress, as a prompt or the result comes next.

@@ -71,11 +71,10 @@ fn ask(mut request: Request, limits: &Limits, console: &Console) -> Result<()> {
         request => lab.ask(request),
     };
     if let (Err(error @ Error::Invalid(_)), Request::Verify(_)) = (&answer, &request)
-        && console.is_json()
+        && console.json
     {
-        console.answer(&json!({"verified": false, "reason": error.to_string()}), || {
-            Ok(String::new())
-        })?;
+        let verdict = json!({"verified": false, "reason": error.to_string()});
+        console.answer(&verdict, || Ok(String::new()))?;
     }
     let answer = answer?;
     console.answer(&answer, || text::of(&answer, &request))?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::{Error, Game, Line, Monitor, Move, Player, Result, move_list};
 use plyscope_lab::{Lab, Setup, Start};
-use plyscope_play::{MAX_PLIES, Players, Strategy};
+use plyscope_play::{MAX_PLIES, Players, Strategy, final_scores, win_share};
 use plyscope_report::board_text;
 use serde_json::json;
 
@@ -105,10 +105,8 @@ impl Sitting<'_> {
     }
 
     fn think(&self) -> Result<Move> {
-        let (seed, line) = (
-            self.seed ^ (self.line.moves().len() as u64) << 32,
-            &mut *self.game.cursor(&self.line),
-        );
+        let seed = self.seed ^ (self.line.moves().len() as u64) << 32;
+        let line = &mut *self.game.cursor(&self.line);
         self.players.choose_move(line, &self.computer, seed, self.monitor)
     }
 
@@ -142,7 +140,7 @@ impl Sitting<'_> {
                 "hint" => format!("The computer would play {}.", self.name(self.think()?)),
                 "board" => self.board(),
                 "" | "help" | "?" => HELP.into(),
-                _ if self.console.is_json() => return Err(refusal),
+                _ if self.console.json => return Err(refusal),
                 _ => refusal.to_string(),
             };
             self.console.say(&reply)?;
@@ -175,14 +173,9 @@ impl Sitting<'_> {
     fn conclude(&self) -> Result<()> {
         let Self { game, line, .. } = self;
         let moves = line.names(game);
-        let scores = plyscope_play::final_scores(game, line);
-        let best = scores.iter().max();
-        let winners: Vec<Player> = (0..)
-            .map(Player)
-            .zip(&scores)
-            .filter_map(|(seat, score)| (Some(score) == best).then_some(seat))
-            .collect();
-        let winner = (winners.len() == 1).then(|| winners[0]);
+        let scores = final_scores(game, line);
+        let seats = || (0..scores.len() as u8).map(Player);
+        let winner = seats().find(|seat| win_share(&scores, seat.index()) == 1.0);
         let json = json!({
             "game": game.name(),
             "moves": moves,
@@ -191,10 +184,8 @@ impl Sitting<'_> {
             "winner": winner.map(Player::symbol),
         });
         self.console.answer(&json, || {
-            let each = (0..)
-                .map(Player)
-                .zip(&scores)
-                .map(|(seat, n)| format!("{} {n:+}", self.side(seat)));
+            let each =
+                seats().map(|seat| format!("{} {:+}", self.side(seat), scores[seat.index()]));
             let scored = each.collect::<Vec<_>>().join(", ");
             let result = match winner {
                 Some(winner) => format!("{} wins ({scored}).", self.side(winner)),

@@ -29,18 +29,15 @@ struct State {
 }
 
 impl Progress {
-    pub(crate) fn new(json: bool) -> Self {
-        let bar = ProgressBar::new_spinner();
-        bar.set_style(
-            ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template"),
-        );
-        Self { bar, json, state: Mutex::default() }
-    }
-
-    /// Shows the state until [`finish`](Self::finish). Quick work ends before anything is shown.
-    pub(crate) fn start(self: &Arc<Self>, monitor: Monitor) {
-        let progress = Arc::clone(self);
-        let started = Instant::now();
+    /// Shows what the monitor hears until [`finish`](Self::finish). Quick work ends before anything
+    /// is shown.
+    pub(crate) fn start(json: bool) -> (Arc<Self>, Monitor) {
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
+        let bar = ProgressBar::new_spinner().with_style(style);
+        let shared = Arc::new(Self { bar, json, state: Mutex::default() });
+        let (listener, progress) = (Arc::clone(&shared), Arc::clone(&shared));
+        let monitor = Monitor::default().with_listener(move |event| listener.hear(event));
+        let (watched, started) = (monitor.clone(), Instant::now());
         let live = std::io::stderr().is_terminal();
         std::thread::spawn(move || {
             loop {
@@ -49,7 +46,7 @@ impl Progress {
                 if state.finished {
                     return;
                 }
-                let line = state.line(started.elapsed(), monitor.nodes());
+                let line = state.line(started.elapsed(), watched.nodes());
                 if live {
                     progress.bar.set_message(line);
                     progress.bar.tick();
@@ -58,9 +55,10 @@ impl Progress {
                 }
             }
         });
+        (shared, monitor)
     }
 
-    pub(crate) fn hear(&self, event: Event<'_>) {
+    fn hear(&self, event: Event<'_>) {
         match event {
             Event::Stage(stage) => {
                 let mut state = self.state();

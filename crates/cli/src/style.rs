@@ -57,23 +57,16 @@ fn parse_label(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl FigureStyle {
-    pub(crate) fn style(&self) -> Style {
-        let Self { width, height, font_size, greyscale, .. } = *self;
-        let (title, labels) = (self.title.clone(), self.label.iter().cloned().collect());
+    pub(crate) fn style(self) -> Style {
+        let Self { width, height, font_size, title, label, greyscale } = self;
+        let labels = label.into_iter().collect();
         Style { width, height, font_size, title, labels, greyscale, ..Style::default() }
     }
 }
 
 impl ChartStyle {
-    pub(crate) fn style(&self) -> Style {
-        Style {
-            x_label: self.x_label.clone(),
-            y_label: self.y_label.clone(),
-            panels: self.panels.clone(),
-            panels_per_row: self.panels_per_row,
-            columns: self.columns.clone(),
-            digits: self.digits,
-            ..self.figure.style()
-        }
+    pub(crate) fn style(self) -> Style {
+        let Self { figure, x_label, y_label, panels, panels_per_row, columns, digits } = self;
+        Style { x_label, y_label, panels, panels_per_row, columns, digits, ..figure.style() }
     }
 }

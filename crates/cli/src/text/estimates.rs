@@ -1,8 +1,7 @@
 //! `plyscope analyze --estimate`, `plyscope report`, and `plyscope learn` of an evaluation.
 
-use std::fmt::Write;
-
 use indicatif::HumanCount;
+use plyscope_core::move_list;
 use plyscope_lab::{EvaluationLearnt, Reported, Valuation};
 
 use super::{if_stopped, named};
@@ -22,12 +21,7 @@ pub(super) fn moves(valuation: &Valuation) -> String {
     );
     for alike in moves.chunk_by(|a, b| a.0 == b.0) {
         let names: Vec<String> = alike.iter().map(|(_, name)| (*name).into()).collect();
-        let _ = writeln!(
-            text,
-            "  {:>15}  {}",
-            alike[0].0.to_string(),
-            plyscope_core::move_list(&names)
-        );
+        text += &format!("  {:>15}  {}\n", alike[0].0.to_string(), move_list(&names));
     }
     text
 }
