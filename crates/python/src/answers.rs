@@ -5,8 +5,6 @@ use plyscope_lab::{Answer, Dataset, JobResult, Played, Request, StudyResults};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::report::table_text;
-
 /// The JSON, and the bytes of any arrays in the machine's order.
 pub(crate) fn for_python(answer: Answer, request: &Request) -> Result<(String, Vec<Vec<u8>>)> {
     let more = match (&answer, request) {
@@ -21,7 +19,7 @@ pub(crate) fn for_python(answer: Answer, request: &Request) -> Result<(String, V
         (Answer::Reported(report), _) => json!({"page": report.document.html(false)}),
         (Answer::Learnt(learnt), _) => json!({"figure": learnt.figure().to_json()}),
         (Answer::Comparison(found), Request::Compare(request)) => json!({
-            "table": table_text(&found.by_measure(&request.style)?),
+            "table": json!(found.by_measure(&request.style)?).to_string(),
             "figure": found.draw(&request.style)?.to_json(),
         }),
         (Answer::Job(status), _) => match &status.result {
@@ -54,8 +52,8 @@ fn rows(played: &Played) -> Value {
 }
 
 fn tables(study: &StudyResults) -> Value {
-    let [tidy, table] = [&study.tidy, &study.grid].map(table_text);
-    json!({"tidy": tidy, "table": table, "figure": study.figure.to_json()})
+    let [tidy, table] = [&study.tidy, &study.grid].map(|table| json!(table).to_string());
+    json!({"_tidy": tidy, "table": table, "figure": study.figure.to_json()})
 }
 
 fn arrays(data: Dataset) -> Vec<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! `plyscope.Game`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use plyscope_catalog::{AnyGame, AnyPosition, Catalog, Inputs};
@@ -13,6 +13,8 @@ use crate::error::{call, catch};
 use crate::position::Position;
 use crate::rules::{self, Rules};
 use crate::task::Task;
+
+pub(crate) const FIXED_HASHER: BuildHasherDefault<DefaultHasher> = BuildHasherDefault::new();
 
 /// The rules of a game, from `plyscope.open`. Games are immutable and hashable, and they pickle.
 #[pyclass(frozen, module = "plyscope")]
@@ -155,9 +157,7 @@ impl Game {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.any.name().hash(&mut hasher);
-        hasher.finish()
+        FIXED_HASHER.hash_one(self.any.name())
     }
 
     fn __repr__(&self) -> String {

@@ -99,7 +99,7 @@ pub(crate) fn ask(
     let mut live = Live::default();
     let mut request = parse(live.plain(&request)?)?;
     let has_python_rules = live.games.iter().any(|game| game.get().rules.is_some());
-    let calls_python = has_python_rules || live.players.iter().any(Player::is_function);
+    let calls_python = has_python_rules || live.players.iter().any(|own| own.function.is_some());
     if calls_python && matches!(request, Request::Job(_)) {
         return Err(InputError::new_err(
             "a job's folder holds all that its workers need, so its game and players cannot be \

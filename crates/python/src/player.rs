@@ -16,7 +16,7 @@ use crate::position::Position;
 
 pub(crate) struct Player {
     pub(crate) strategy: Strategy,
-    function: Option<Arc<Py<PyAny>>>,
+    pub(crate) function: Option<Arc<Py<PyAny>>>,
 }
 
 /// A `plyscope.ShogiPlayer`.
@@ -60,12 +60,6 @@ impl FromPyObject<'_, '_> for Player {
             }
         };
         Ok(Self { strategy: strategy.map_err(exception)?, function: None })
-    }
-}
-
-impl Player {
-    pub(crate) fn is_function(&self) -> bool {
-        self.function.is_some()
     }
 }
 

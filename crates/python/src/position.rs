@@ -1,6 +1,6 @@
 //! `plyscope.Position`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::{Error, Game as _, Player, Score};
@@ -8,7 +8,7 @@ use plyscope_report::{Board, Figure, board_text};
 use pyo3::prelude::*;
 
 use crate::error::catch;
-use crate::game::Game;
+use crate::game::{FIXED_HASHER, Game};
 use crate::rules;
 
 /// A state of play, without its history. Positions are immutable and hashable, and they pickle.
@@ -92,9 +92,7 @@ impl Position {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.any.hash(&mut hasher);
-        hasher.finish()
+        FIXED_HASHER.hash_one(&self.any)
     }
 
     fn __str__(&self) -> PyResult<String> {

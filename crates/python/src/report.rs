@@ -23,11 +23,6 @@ fn styled_table(table: &str, style: &str) -> Result<Table> {
     parse::<Table>(table)?.styled(&parse::<Style>(style)?)
 }
 
-/// A table as Python holds it.
-pub(crate) fn table_text(table: &Table) -> String {
-    json!(table).to_string()
-}
-
 /// The figure as SVG.
 #[pyfunction]
 pub(crate) fn render_figure(py: Python<'_>, figure: &str, style: &str) -> PyResult<String> {

@@ -17,7 +17,6 @@ use pyo3::prelude::*;
 use crate::error::{catch, exception};
 
 type Answer = Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>;
-type Work = Box<dyn FnOnce(&Monitor) -> Result<Answer> + Send>;
 
 /// Work in progress. Dropping it stops the work.
 #[pyclass(frozen, module = "plyscope._native")]
@@ -51,16 +50,12 @@ impl Task {
     {
         let answer = |found: T| Box::new(|py: Python<'_>| found.into_py_any(py)) as Answer;
         let threads = if calls_python { 1 } else { threads };
-        Self::spawn(threads, calls_python, Box::new(move |monitor| work(monitor).map(answer)))
-    }
-
-    fn spawn(threads: usize, calls_python: bool, work: Work) -> PyResult<Self> {
         let (heard, (sender, end)) = (Arc::<Mutex<Heard>>::default(), sync_channel(1));
         let listener = Arc::clone(&heard);
         let monitor = Monitor::default().with_listener(move |event| lock(&listener).hear(event));
         let own = monitor.clone();
         let run = move || {
-            let watched = || catch(|| foreign::watch(&own, || work(&own)));
+            let watched = || catch(|| foreign::watch(&own, || work(&own).map(answer)));
             // Python may have stopped listening.
             let _ = sender.send(catch_unwind(AssertUnwindSafe(watched)));
         };

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from plyscope._report import data_frame, html_table
+from plyscope._report import Figure, Table, data_frame, html_table
 from plyscope._work import Json
 
 if TYPE_CHECKING:
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Interval: TypeAlias = list[float] | None
 """The two ends of a 95% interval."""
+ATTACHED = {"figure": Figure, "table": Table, "_tidy": Table, "page": str}
+"""What comes with an answer, as text, and is no part of its JSON."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,8 @@ class Answer:
     @classmethod
     def _of(cls, json: Json, **converted: object) -> Self:
         known: Json = {own.name: json.get(own.name) for own in fields(cls)}
+        for name in known.keys() & ATTACHED:
+            known[name] = (text := json.pop(name, None)) and ATTACHED[name](text)
         return cls(**{**known, **converted, "_json": json})
 
     def to_dict(self) -> dict[str, Any]:

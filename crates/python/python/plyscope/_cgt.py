@@ -159,10 +159,9 @@ class SumValue(Answer):
 
 
 def sum_value(json: Json) -> SumValue:
-    figure = json.pop("figure")
     names = ("temperature", "mean", "left_stop", "right_stop")
     numbers = {name: json[name] and Fraction(json[name]) for name in names}
-    return SumValue._of(json, figure=figure and Figure(figure), **numbers)
+    return SumValue._of(json, **numbers)
 
 
 def cgt(

@@ -86,4 +86,4 @@ def report(
         "seed": seed,
         "out": out,
     }
-    return ask({"report": fields}, options, lambda json: Report._of(json, page=json.pop("page")))
+    return ask({"report": fields}, options, Report._of)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from plyscope._answer import Answer, scalars
 from plyscope._games import Moves, Start, setup
 from plyscope._measuring import PLAY, SelfPlay, ShogiPlayer, play
-from plyscope._studies import Study, study_answer
-from plyscope._work import File, Json, Options, Time, ask, usual
+from plyscope._studies import Study
+from plyscope._work import File, Json, Options, Time, ask, timed, usual
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -47,7 +47,7 @@ class JobStatus(Answer):
 def job_status(json: Json) -> JobStatus:
     kind, result = json.pop("kind"), json["result"]
     if kind != "solve":
-        result = SelfPlay._of(result) if kind == "selfplay" else study_answer(result)
+        result = SelfPlay._of(result) if kind == "selfplay" else Study._of(result)
     return JobStatus._of(json, result=result)
 
 
@@ -119,12 +119,7 @@ class Job:
 
     def run(self, *, timeout: Time | None = None, share_table: bool = False) -> JobStatus:
         """Run shards on this machine's threads, until the job is finished or the time is up."""
-        options: Options = (
-            self._options if timeout is None else {**self._options, "timeout": timeout}
-        )
-        return ask(
-            {"job": {"run": {"dir": self.folder, "share_table": share_table}}}, options, job_status
-        )
+        return self._ask({"run": {"dir": self.folder, "share_table": share_table}}, timeout)
 
     def run_on(self, client: Client, /) -> JobStatus:
         """Run the job to its end on a Dask cluster, whose workers need no shared file system."""
@@ -149,8 +144,8 @@ class Job:
         self._ask({"new": (self.folder, work)})
         return self
 
-    def _ask(self, step: Json) -> JobStatus:
-        return ask({"job": step}, self._options, job_status)
+    def _ask(self, step: Json, timeout: Time | None = None) -> JobStatus:
+        return ask({"job": step}, timed(self._options, timeout), job_status)
 
     def __repr__(self) -> str:
         return f"Job({str(self.folder)!r})"

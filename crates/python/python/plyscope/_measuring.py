@@ -215,12 +215,7 @@ def compare(
         "max_positions": max_positions,
         "solve_time": text(solve_time),
     }
-
-    def convert(found: Json) -> Comparison:
-        table, figure = Table(found.pop("table")), Figure(found.pop("figure"))
-        return Comparison._of(found, table=table, figure=figure)
-
-    return ask({"compare": fields}, options, convert)
+    return ask({"compare": fields}, options, Comparison._of)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -273,12 +268,7 @@ def learn(
         "recaptures": recaptures,
         "match_games": match_games,
     }
-
-    def convert(found: Json) -> Learnt:
-        figure = found.pop("figure", None)
-        return Learnt._of(found, figure=Figure(figure) if figure else None)
-
-    return ask({"learn": fields}, options, convert)
+    return ask({"learn": fields}, options, Learnt._of)
 
 
 @dataclass(frozen=True, kw_only=True)

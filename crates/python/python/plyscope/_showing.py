@@ -95,4 +95,4 @@ def explore(
 ) -> Explorer:
     """Solve every position that play can reach into one page, and write it to `out` if given."""
     fields = {"setup": setup(game, position, moves), "max_positions": max_positions, "out": out}
-    return ask({"explore": fields}, options, lambda json: Explorer._of(json, page=json.pop("page")))
+    return ask({"explore": fields}, options, Explorer._of)

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Unpack
 
 from plyscope import _games, _native
@@ -10,7 +11,7 @@ from plyscope._errors import InputError
 from plyscope._estimating import estimating
 from plyscope._games import AnyGame, Moves, Start, setup
 from plyscope._native import Game, Position
-from plyscope._work import File, Json, Options, Time, ask, check_options, warn
+from plyscope._work import File, Json, Options, Time, ask, check_options, timed, warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,14 +85,6 @@ def valuation(game: Game, json: Json) -> Valuation:
     return Valuation._of(json, _game=game, moves=listed)
 
 
-def valuate(
-    question: str, fields: Json, options: Options, warm: _native.WarmSolver | None = None
-) -> Valuation:
-    return ask(
-        {question: fields}, options, lambda json: valuation(fields["setup"]["game"], json), warm
-    )
-
-
 def solve(
     game: Start,
     /,
@@ -107,7 +100,9 @@ def solve(
     After `timeout`, in seconds or as in `"10m"`, the answer has the bounds proven. Ctrl-C raises
     `Interrupted`, which holds the same. With `distance`, any game gives the plies to the end.
     """
-    return valuate("solve", {"setup": setup(game, position, moves), "distance": distance}, options)
+    at = setup(game, position, moves)
+    fields = {"setup": at, "distance": distance}
+    return ask({"solve": fields}, options, partial(valuation, at["game"]))
 
 
 def analyze(
@@ -132,10 +127,8 @@ def analyze(
     """
     fields: Json = {"setup": setup(game, position, moves), "distance": distance}
     how = estimating(estimate, solve_time, games, player, learn, seed)
-    if not estimate:
-        return valuate("analyze", fields, options)
-    request = {"estimate": [fields, how]}
-    return ask(request, options, lambda json: valuation(fields["setup"]["game"], json))
+    request: Json = {"estimate": [fields, how]} if estimate else {"analyze": fields}
+    return ask(request, options, partial(valuation, fields["setup"]["game"]))
 
 
 class Solver:
@@ -180,10 +173,9 @@ class Solver:
         timeout: Time | None,
     ) -> Valuation:
         at = setup(self.game, position and text_in(self.game, position), moves)
-        options: Options = (
-            self._options if timeout is None else {**self._options, "timeout": timeout}
-        )
-        return valuate(question, {"setup": at, "distance": distance}, options, self._warm)
+        request = {question: {"setup": at, "distance": distance}}
+        options = timed(self._options, timeout)
+        return ask(request, options, partial(valuation, self.game), self._warm)
 
     def __getstate__(self) -> tuple[Game, Options]:
         return self.game, self._options
@@ -221,17 +213,14 @@ def solve_positions(
     opened = _games.open(game)
 
     def convert(json: Json) -> SolvedPositions:
-        each = [
+        solved = [
             replace(valuation(opened, entry), line=entry.get("best_line"))
             for entry in json["positions"]
         ]
-        return SolvedPositions._of(json, positions=each)
+        return SolvedPositions._of(json, positions=solved)
 
-    return ask(
-        {"solve_positions": ({"setup": {"game": opened}, "distance": distance}, file)},
-        options,
-        convert,
-    )
+    each = {"setup": {"game": opened}, "distance": distance}
+    return ask({"solve_positions": (each, file)}, options, convert)
 
 
 def prove(
@@ -248,7 +237,7 @@ def prove(
     If the value is found but its proof is too large, `proof` is `None` and a warning says why.
     """
     at = setup(game, position, moves)
-    found = ask({"prove": ({"setup": at}, file)}, options, lambda json: valuation(at["game"], json))
+    found = ask({"prove": ({"setup": at}, file)}, options, partial(valuation, at["game"]))
     if failure := found._json["failure"]:
         warn(failure)
     return found

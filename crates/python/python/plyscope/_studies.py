@@ -41,11 +41,6 @@ class Study(Answer):
         return self.table._repr_html_() + self.figure.svg()
 
 
-def study_answer(found: Json) -> Study:
-    table, tidy, figure = Table(found.pop("table")), Table(found.pop("tidy")), found.pop("figure")
-    return Study._of(found, table=table, _tidy=tidy, figure=Figure(figure))
-
-
 def study(
     file: File,
     /,
@@ -60,7 +55,7 @@ def study(
     finished there are not run again. `style` overrides the file's own.
     """
     fields = {"file": file, "out": out, "style": style_text(style)}
-    return ask({"study": fields}, options, study_answer)
+    return ask({"study": fields}, options, Study._of)
 
 
 @dataclass(frozen=True, kw_only=True)

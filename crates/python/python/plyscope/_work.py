@@ -69,6 +69,11 @@ def check_options(options: Options) -> None:
         raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {threads}")
 
 
+def timed(options: Options, timeout: Time | None) -> Options:
+    """The options of an object, for one call that may have a time of its own."""
+    return options if timeout is None else {**options, "timeout": timeout}
+
+
 def usual(question: str) -> Json:
     """The defaults of a request, which the commands share."""
     fields: Json = json.loads(_native.usual(question))
