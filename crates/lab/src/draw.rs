@@ -45,7 +45,8 @@ impl Lab {
     /// Draws a position. What was solved for it is kept in the cache folder for the next drawing.
     pub fn draw(&self, request: &Draw) -> Result<Drawn> {
         request.style.check()?;
-        let (setup, mut start) = (&request.solve.setup, self.start(&request.solve.setup)?);
+        let (setup, mut start) =
+            (&request.solve.setup, self.start(request.solve.without_distance()?)?);
         let (game, mut line) = (&start.game.clone(), Line::new(start.line.last().clone()));
         let out = claim_as(Format::of, &request.out, "draw", [game])?;
         let lab = self.within(request.solve.timeout);
@@ -64,7 +65,7 @@ impl Lab {
                     "estimates go with values, and not with the end of best play",
                 ));
             }
-            valuation = lab.estimated(&start, &request.estimating)?;
+            valuation = lab.estimated(&start, &request.estimating, false)?;
         } else if is_valued && game.can_repeat() {
             match lab.valuate(&start, true, &mut None) {
                 // Most shogi variants are too large for values, and are drawn without.

@@ -75,10 +75,15 @@ impl std::fmt::Display for Chance {
 impl Lab {
     /// As [`analyze`](Self::analyze) for a limited time, and then estimates the unsolved moves.
     pub fn estimate(&self, request: &Solve, how: &Estimating) -> Result<Valuation> {
-        self.within(request.timeout).estimated(&self.start(&request.setup)?, how)
+        self.within(request.timeout).estimated(&self.start(&request.setup)?, how, request.distance)
     }
 
-    pub(crate) fn estimated(&self, start: &Start, how: &Estimating) -> Result<Valuation> {
+    pub(crate) fn estimated(
+        &self,
+        start: &Start,
+        how: &Estimating,
+        distance: bool,
+    ) -> Result<Valuation> {
         check_count(&(0..how.games))?;
         if how.learn.is_some() && how.player.is_some() {
             return Err(Error::invalid(
@@ -90,7 +95,7 @@ impl Lab {
                 "the perfect player needs the values that are to be estimated",
             ));
         }
-        let mut valuation = self.solved_within(start, how.solve_time)?;
+        let mut valuation = self.solved_within(start, how.solve_time, distance)?;
         until_stopped(|| self.add_estimates(start, &mut valuation, how))?;
         Ok(valuation)
     }
@@ -100,12 +105,18 @@ impl Lab {
         &self,
         start: &Start,
         time: std::time::Duration,
+        distance: bool,
     ) -> Result<Valuation> {
         if time.is_zero() || !start.game.has_values() {
             return Ok(Valuation::unsolved(start, true));
         }
         self.stage("solving");
-        match self.within(Some(time)).valuate(start, true, &mut None) {
+        match self.valuate_as(
+            &Solve { distance, timeout: Some(time), ..Solve::default() },
+            start,
+            true,
+            &mut None,
+        ) {
             Err(Error::Limit(_)) => Ok(Valuation::unsolved(start, true)),
             solved => solved,
         }

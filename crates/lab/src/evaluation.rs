@@ -39,8 +39,12 @@ pub struct EvaluationLearnt {
 
 impl Lab {
     /// Learns an evaluation from self-play. A stop writes what was learnt by then.
-    pub fn learn_evaluation(&self, request: &Learn) -> Result<EvaluationLearnt> {
-        let (game, usual) = (&self.game(&request.game)?, Learn::default());
+    pub(crate) fn learn_evaluation(
+        &self,
+        game: &AnyGame,
+        request: &Learn,
+    ) -> Result<EvaluationLearnt> {
+        let usual = Learn::default();
         if (request.runs, request.depth, request.recaptures, &request.figure)
             != (usual.runs, usual.depth, false, &None)
         {

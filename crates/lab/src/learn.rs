@@ -58,8 +58,7 @@ impl Lab {
         if game.require_learner().is_ok() {
             return self.learn_values(&game, request).map(Answer::Learnt);
         }
-        let opened = Learn { game: game.into(), ..request.clone() };
-        self.learn_evaluation(&opened).map(Answer::Evaluation)
+        self.learn_evaluation(&game, request).map(Answer::Evaluation)
     }
 
     fn learn_values(&self, game: &AnyGame, request: &Learn) -> Result<ValuesLearnt> {

@@ -49,7 +49,7 @@ impl Territories {
 impl Lab {
     /// Lists the owner of each vertex, in a game that has territories.
     pub fn owners(&self, request: &Owners) -> Result<Territories> {
-        let start = self.start(&request.solve.setup)?;
+        let start = self.start(request.solve.without_distance()?)?;
         let (game, line) = (&start.game, &start.line);
         let out = claim_as(Table::check_name, &request.out, "owners", [game])?;
         let (lab, mut position) = (self.within(request.solve.timeout), line.last().clone());

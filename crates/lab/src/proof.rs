@@ -77,7 +77,12 @@ impl Lab {
         // The other half is for the proof.
         lab.resources.memory /= 2;
         let mut solver = None;
-        let valuation = lab.valuate(&start, false, &mut solver)?;
+        let valuation = lab.valuate_as(
+            &Solve { timeout: None, ..request.clone() },
+            &start,
+            false,
+            &mut solver,
+        )?;
         let setup = request.setup.in_notation(&start);
         let (proof, failure) = match lab.write_proof(&start, &setup, &valuation, solver, &output) {
             Ok(proof) => (Some(proof), None),
@@ -99,7 +104,8 @@ impl Lab {
             let (value, root) = (proof.claim().value, line.last().clone());
             Ok(Verified {
                 verified: true,
-                assumes: needs_endless_draws(&game, &line, value).then_some(ENDLESS_DRAWS),
+                assumes: (needs_endless_draws(&game, &line, value) && game.assumption().is_none())
+                    .then_some(ENDLESS_DRAWS),
                 positions: game.check_proof(proof, &self.monitor)?,
                 game: game.name(),
                 inputs,
@@ -128,17 +134,23 @@ impl Lab {
     ) -> Result<ProofFile> {
         let monitor = &self.monitor;
         let value = valuation.value()?;
-        let assumes_draws = needs_endless_draws(game, line, value);
-        let by_table = valuation.best_play.as_ref().filter(|play| !play.by_mate);
-        let may_circle = assumes_draws || by_table.is_some_and(|play| play.distance.is_none());
-        if let Some(assumption) = game.assumption().filter(|_| may_circle) {
-            return Err(Error::invalid(format!("no proof can be written: in one, {assumption}")));
+        let (is_content, doubt) = (needs_endless_draws(game, line, value), game.assumption());
+        let refusal = || {
+            Error::invalid(format!(
+                "the value may rest on a repetition, and in a proof {}",
+                doubt.unwrap_or_default()
+            ))
+        };
+        if is_content && value == 0 && doubt.is_some() {
+            return Err(refusal());
         }
+        let by_table =
+            valuation.best_play.as_ref().filter(|play| game.can_repeat() && !play.by_mate);
         let onward = by_table.map(|_| game.onward(line, &self.resources, monitor));
         let mut onward = onward.transpose()?;
         let one_line = |typed: &Option<String>| Some(typed.as_ref()?.replace(['\n', '\r'], " "));
         let mut claim = Claim::new(game.name(), value);
-        claim.assumes_endless_draws = assumes_draws;
+        claim.assumes_endless_draws = is_content && doubt.is_none();
         claim.inputs = game.provenance().inputs_digest();
         (claim.position, claim.moves) = (one_line(&setup.position), one_line(&setup.moves));
         self.stage("finding the strategies");
@@ -150,9 +162,16 @@ impl Lab {
                 _ => Err(Error::Stopped),
             },
         };
-        let text = game.prove(&claim, Box::new(choose), self.resources.memory, monitor)?;
-        self.stage("checking the proof");
-        let positions = game.check_proof(Proof::parse(&text)?, monitor)?;
+        let checked =
+            game.prove(&claim, Box::new(choose), self.resources.memory, monitor).and_then(|text| {
+                self.stage("checking the proof");
+                Ok((game.check_proof(Proof::parse(&text)?, monitor)?, text))
+            });
+        let may_circle = is_content || by_table.is_some_and(|play| play.distance.is_none());
+        let (positions, text) = match checked {
+            Err(Error::Invalid(_)) if may_circle && doubt.is_some() => return Err(refusal()),
+            checked => checked?,
+        };
         check_replaceable(output.path())?;
         output.write(&text)?;
         Ok(ProofFile { file: shown(output.path()), positions, bytes: text.len() })

@@ -47,7 +47,10 @@ pub(super) fn perft(Perft { game, depth, nodes, at_least, seconds, moves, .. }: 
     let divided: String = moves.map(|part| format!("{} {}\n", part.name, part.nodes)).collect();
     let (stop, sequences) = (if_stopped(nodes.is_none()), counted(*at_least, "sequence"));
     let has = if nodes.is_some() { "has" } else { "has at least" };
-    format!("{divided}{stop}{game} {has} {sequences} of {depth} plies ({seconds:.2} s)")
+    format!(
+        "{divided}{stop}{game} {has} {sequences} of {} ({seconds:.2} s)",
+        super::solve::plies(*depth)
+    )
 }
 
 pub(super) fn playouts(played: &Playouts) -> String {

@@ -77,7 +77,7 @@ fn best_play(play: &BestPlay, can_repeat: bool) -> String {
     }
 }
 
-fn plies(count: u32) -> String {
+pub(super) fn plies(count: u32) -> String {
     format!("{count} {}", if count == 1 { "ply" } else { "plies" })
 }
 

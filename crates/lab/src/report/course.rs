@@ -5,7 +5,7 @@ use plyscope_catalog::{AnyGame, AnyPosition};
 use plyscope_core::view::Token;
 use plyscope_core::{Game, Line, Result, move_list, play_moves};
 use plyscope_metrics::statistics::Estimate;
-use plyscope_play::{Batch, Record, Settings, Strategy, Summary, Tally, appraise};
+use plyscope_play::{Batch, Record, Settings, Strategy, Summary, Tally, appraise, win_share};
 use plyscope_report::{Block, Board, Colour, Figure, Plot, Series, Table, row};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -241,9 +241,14 @@ fn unused(report: &GameReport, course: &Course, stem: &str) -> Vec<Block> {
 
 fn typical_game(report: &GameReport, course: &Course, stem: &str) -> Vec<Block> {
     let (game, (record, line)) = (report.rules(), &course.typical);
-    let result = record
-        .winner()
-        .map_or("nobody wins".into(), |seat| format!("{} wins", report.seat(seat.into())));
+    let winners = (0..record.scores.len()).filter(|&seat| win_share(&record.scores, seat) > 0.0);
+    let result = match &Vec::from_iter(winners.map(|seat| report.seat(seat)))[..] {
+        [winner] => format!("{winner} wins"),
+        some if (2..game.players()).contains(&some.len()) => {
+            format!("{} share the win", some.join(" and "))
+        }
+        _ => "nobody wins".into(),
+    };
     let end = Board::new(game.view(line.last())).title("The end").sides(game.players());
     // Numbers tell the story only where stones stay put.
     let stay = line.positions().iter().zip(line.moves()).all(|(at, &legal)| {

@@ -239,8 +239,9 @@ pub(super) fn skill(report: &GameReport, stem: &str) -> Vec<Block> {
             top.length.map(|plies| format!(", and a game lasts {} plies", estimate(plies, 1.0, 1)));
         let draws = estimate(draws, 100.0, 0);
         blocks.push(Block::Finding(format!(
-            "At {}, the percentage of draws is {draws}{}.",
+            "At {}, the percentage of draws{} is {draws}{}.",
             top.player,
+            if report.rules().players() > 2 { " and shared wins" } else { "" },
             length.unwrap_or_default()
         )));
     }

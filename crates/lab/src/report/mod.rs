@@ -156,7 +156,7 @@ impl Lab {
         reports: &mut Vec<GameReport>,
     ) -> Result<()> {
         let start = Start { game: game.clone(), line: Line::new(game.start()) };
-        let solved = self.solved_within(&start, request.solve_time)?;
+        let solved = self.solved_within(&start, request.solve_time, false)?;
         let report = reports.push_mut(GameReport {
             game: game.name(),
             start: solved,

@@ -26,6 +26,12 @@ pub struct Solve {
 }
 
 impl Solve {
+    /// The position, for a question that shows no distance.
+    pub(crate) fn without_distance(&self) -> plyscope_core::Result<&Setup> {
+        let refusal = || plyscope_core::Error::invalid("`distance` is for solve and analyze");
+        (!self.distance).then_some(&self.setup).ok_or_else(refusal)
+    }
+
     /// Without a time limit of its own.
     pub fn new(setup: Setup) -> Self {
         Self { setup, ..Self::default() }

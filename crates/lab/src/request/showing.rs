@@ -12,6 +12,7 @@ use crate::Target;
 /// A position to draw.
 #[derive(Clone, Debug, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[command(mut_arg("distance", |option| option.hide(true)))]
 pub struct Draw {
     /// The position, and the time for its values.
     #[command(flatten)]
@@ -52,6 +53,7 @@ pub struct Explore {
 /// A position whose territories are wanted.
 #[derive(Clone, Debug, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[command(mut_arg("distance", |option| option.hide(true)))]
 pub struct Owners {
     /// The position, and the time for best play.
     #[command(flatten)]

@@ -20,9 +20,11 @@ impl<B: Word> Rulebook<B> {
         for seed in 0..GAMES {
             let (mut position, mut random) = (self.start(), Random::new(seed));
             for ply in 0..PLIES {
-                self.0
-                    .program
-                    .check_limits(&position, &format!("ply {} of a sample game", ply + 1))?;
+                if self.0.program.check_limits(&position, "").is_err() {
+                    let text = self.position_text(&position).unwrap_or_default();
+                    let name = format!("`{text}`, at ply {} of a sample game,", ply + 1);
+                    return self.0.program.check_limits(&position, &name);
+                }
                 let moves = self.legal_moves(&position);
                 listed += moves.len();
                 if moves.is_empty() || listed > MOVES {

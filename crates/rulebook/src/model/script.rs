@@ -214,6 +214,9 @@ impl<'a> Runner<'a> {
                 else {
                     refuse!("`sow` takes one cell and one direction; `pick` each first")
                 };
+                if from != NONE && self.evaluator.is_in_stores(from) {
+                    refuse!("a store cannot be sown; `add` to the pits, and lower my.store");
+                }
                 let routes = self.evaluator.routes(from, way, over)?;
                 let last = self.evaluator.sow(&mut path.state, from, &routes)?;
                 self.sowings.push(Sowing { player: self.evaluator.player, from, routes });

@@ -55,6 +55,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn pieces_of(&mut self, state: &State, owner: &str) -> Checked<Id> {
+        if self.parsed.names.has_pits {
+            refuse!("pits hold no pieces; the two rows are `my_pits` and `their_pits`");
+        }
         if self.players() > 2 && owner == "theirs" {
             let owned = self.terms.binary(Op::Xor, state.slots[0], state.slots[1]);
             let mine = self.pieces_of(state, "mine")?;

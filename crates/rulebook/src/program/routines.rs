@@ -242,7 +242,9 @@ pub(super) fn past_limit(position: &str, stop: u64) -> Error {
         Stop::PICKS => {
             format!("{position} is past the limit of {MAX_MOVES} picks to list its moves")
         }
-        Stop::ROUNDS => format!("{position} is past the limit of {MAX_ROUNDS} rounds in one move"),
+        Stop::ROUNDS => format!(
+            "{position} is past the limit of {MAX_ROUNDS} rounds in one move, so a `repeat` may never end"
+        ),
         _ => format!("{position} is past the limit of {MAX_MOVES} moves"),
     })
 }

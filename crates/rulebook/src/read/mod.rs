@@ -141,10 +141,14 @@ fn parse(sheet: Sheet, file: At) -> Checked<Parsed> {
     for entry in written(&sheet.end) {
         let (name, at) = (entry.key.clone(), entry.at(0));
         let Verdict { score, condition } = parser::verdict(entry)?;
+        // Any name will do for an ending, but here this one would be taken for the rule on repetition.
+        let is_repetition = name == REPETITION && (names.has_seeds || sheet.repetitions.is_some());
         match (name == NO_MOVE, condition) {
             (true, None) => no_move = score,
-            (false, Some(condition)) => ends.push(Named { name, at, body: (condition, score) }),
-            (true, Some(_)) => {
+            (false, Some(condition)) if !is_repetition => {
+                ends.push(Named { name, at, body: (condition, score) })
+            }
+            (_, Some(_)) => {
                 let message = "this takes no condition; write `score if CONDITION then 1 else -1`";
                 return Err(Fault::new(message).at(&at));
             }

@@ -95,11 +95,13 @@ impl Names {
             let unfit =
                 [&sheet.pieces[..], &sheet.marks, sheet.seeds.as_slice(), sheet.cells.as_slice()];
             if let Some(entry) = unfit.into_iter().flat_map(written).next() {
-                let message = "pits hold nothing but seeds, and `size` says how many of each";
+                let message = "a board of pits takes no pieces, marks, `seeds` or `cells`: `size` gives its pits and seeds, and a counter can name a pit";
                 return Err(Fault::new(message).at(&entry.at(0)));
             }
-            if names.players > 2 {
-                refuse!("a board of pits has two sides; for more players, give `seeds` to a grid");
+            if let Some(entry) = sheet.players.as_ref().filter(|_| names.players > 2) {
+                let message =
+                    "a board of pits has two sides; for more players, give `seeds` to a grid";
+                return Err(Fault::new(message).at(&entry.at(0)));
             }
             names.counters.push((STORE.0.into(), Expression { form: Form::Number(0), at: None }));
             names.declared.insert(STORE.0.into(), Declared::Counter(STORE.1));

@@ -42,7 +42,7 @@ fn an_error_names_the_line_the_key_and_the_cause() {
         (
             "repeat freely { pick x in empty; put(mine, x) }",
             "",
-            "ply 1 of a sample game is past the limit",
+            "at ply 1 of a sample game, is past the limit",
         ),
         (
             "pick a in board; pick b in board; pick c in board; pick d in board",
