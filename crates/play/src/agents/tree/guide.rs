@@ -81,9 +81,9 @@ impl Guide {
         if !self.is_zero_sum() {
             return self.finish(&mut playout, monitor);
         }
-        self.playouts = (self.playouts + 1) % KN[0] as u32;
+        self.playouts = (self.playouts + 1) % PLAYOUTS_A_WHOLE_ONE;
         let surplus = self.goes_by_surplus.then(|| points_ahead(playout.line, Player::FIRST));
-        let plies = if self.goes_by_surplus { SHORT_PLIES } else { KN[1] as usize };
+        let plies = if self.goes_by_surplus { SHORT_PLIES } else { LEARNT_PLIES };
         let shares = match playout.run(plies, monitor)? {
             Some(winners) => shares(winners),
             None => self.foretell_or_finish(&mut playout, monitor)?,
@@ -118,7 +118,7 @@ impl Guide {
 
     /// The share of the win that one unit of a lead is worth.
     pub(super) fn per_point(&self) -> f32 {
-        if self.evaluation.is_some() { KN[2] } else { self.worth.per_point() }
+        if self.evaluation.is_some() { TRUST } else { self.worth.per_point() }
     }
 }
 
@@ -126,7 +126,3 @@ fn points_ahead(line: &dyn Cursor, player: Player) -> f32 {
     let surplus = line.surplus().unwrap_or(0) as f32;
     if line.to_move() == player { surplus } else { -surplus }
 }
-static KN: std::sync::LazyLock<[f32; 3]> = std::sync::LazyLock::new(|| {
-    [("WHOLE", 6.), ("PLIES", 4.), ("TRUST", 1.)]
-        .map(|(n, d)| std::env::var(n).map_or(d, |v| v.parse().unwrap()))
-});
