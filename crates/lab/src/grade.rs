@@ -173,7 +173,7 @@ mod tests {
     use crate::Setup;
 
     fn request(spec: &str, player: Strategy) -> Grade {
-        Grade { setup: Setup::new(spec), player, ..Grade::default() }
+        Grade::new(Setup::new(Lab::default().open(spec).unwrap()), player)
     }
 
     #[test]

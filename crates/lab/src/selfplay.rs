@@ -5,6 +5,7 @@ use std::path::Path;
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Game, Player, Result, move_list};
 use plyscope_play::{Batch, Run, Settings, Summary, Tally, check_count};
+use plyscope_report::{Cell, Table};
 use plyscope_store::{Output, Owner};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -130,6 +131,18 @@ impl Played {
             choices: game.own_players().open_choices.clone(),
             batch,
         }
+    }
+
+    /// A row a measure, with its 95% interval.
+    pub fn table(&self) -> Table {
+        let mut table = Table::new(["measure", "value", "low", "high"]);
+        for reading in self.summary.measures().into_iter().filter_map(crate::Reading::sampled) {
+            let (low, high) = reading.interval.unzip();
+            let numbers = [Some(reading.value), low, high]
+                .map(|own| own.map(|own| Cell::fixed(own, 4)).into());
+            table.push([reading.name.into()].into_iter().chain(numbers).collect());
+        }
+        table
     }
 }
 

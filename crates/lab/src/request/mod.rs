@@ -2,7 +2,7 @@
 //!
 //! Each field is at once an option of the command line, with its help and its default, and a key of
 //! the JSON that Python sends and that studies and jobs store. Requests may gain fields, so build
-//! them with `..Default::default()`.
+//! them with `..new()`.
 
 mod cgt;
 mod estimating;

@@ -182,6 +182,20 @@ impl Play {
     }
 }
 
+impl Measure {
+    /// Every game of these files.
+    pub fn new(setup: Setup, files: Vec<PathBuf>) -> Self {
+        Self { setup, files, ..Self::default() }
+    }
+}
+
+impl Grade {
+    /// On the usual number of positions.
+    pub fn new(setup: Setup, player: Strategy) -> Self {
+        Self { setup, player, ..Self::default() }
+    }
+}
+
 impl Learn {
     /// With no file written.
     pub fn new(game: impl Into<Source>) -> Self {

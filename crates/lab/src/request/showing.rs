@@ -79,3 +79,24 @@ pub struct Study {
     #[arg(skip)]
     pub style: Style,
 }
+
+impl Draw {
+    /// With the values of its moves, and no file written.
+    pub fn new(solve: Solve) -> Self {
+        Self { solve, ..Self::default() }
+    }
+}
+
+impl Explore {
+    /// With no file written.
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, ..Self::default() }
+    }
+}
+
+impl Owners {
+    /// The position as it stands, with no file written.
+    pub fn new(solve: Solve) -> Self {
+        Self { solve, ..Self::default() }
+    }
+}
