@@ -7,8 +7,8 @@ use std::hint::black_box;
 
 use plyscope_catalog::AnyGame;
 use plyscope_core::conformance::random_line;
-use plyscope_core::{Game, Monitor, Random, Result};
-use plyscope_play::{Settings, Strategy};
+use plyscope_core::{Game, Line, Monitor, Random, Result};
+use plyscope_play::{Settings, Strategy, Training};
 use plyscope_solvers::{Resources, Solver};
 use plyscope_sums::Forms;
 
@@ -39,6 +39,8 @@ enum Work {
     SelfPlay(&'static str, u64, u32),
     /// Plays this many games with the default player's search, at this effort.
     Effort(&'static str, u64, u32),
+    /// Learns an evaluation from this many games.
+    Learn(&'static str, u64),
     /// Plays this many random games.
     Playouts(&'static str, u64),
     /// Solves a game whose nodes cost next to nothing but their table entries.
@@ -107,12 +109,14 @@ const WORKLOADS: &[(&str, Work)] = &[
     ("retrograde_ranked", Work::Tablebase("dobutsu", "1l1/1c1/1C1/EL1 b -")),
     ("retrograde_listed", Work::Tablebase("dobutsu:misere", "1l1/3/1C1/1L1 b -")),
     ("retrograde_layered", Work::Tablebase(example!("quixo.toml:3x4"), "------------ X")),
+    ("retrograde_seeds", Work::Tablebase("oware:3x2", "2,2,2,0/2,2,2,0")),
     ("selfplay_othello", Work::SelfPlay("othello:8x8", 2000, 0)),
     ("selfplay_hex", Work::SelfPlay("hex:11x11", 2000, 0)),
     ("selfplay_chu", Work::SelfPlay("chu:rules=8", 2, 1)),
     ("selfplay_shogi", Work::SelfPlay("shogi", 1, 3)),
     ("effort_hex", Work::Effort("hex:7x7", 2, 25)),
     ("effort_breakthrough", Work::Effort("breakthrough:6x6", 2, 25)),
+    ("learn_hex", Work::Learn("hex:7x7", 1000)),
 ];
 
 /// The name of every workload.
@@ -147,6 +151,10 @@ pub fn prepare(name: &str) -> Run {
         Work::Effort(spec, games, effort) => {
             on(spec, move |game| self_play(game, games, Strategy::Effort(effort)))
         }
+        Work::Learn(spec, games) => on(spec, move |game| {
+            let start = game.cursor(&Line::new(game.start()));
+            counted(|monitor| Training { games, lambda: 0.7, seed: SEED }.run(&*start, monitor))
+        }),
         Work::Playouts(spec, games) => on(spec, move |game| Ok(playouts(game, games))),
         Work::Tablebase(spec, root) => Box::new(move || tablebase(spec, root)),
         Work::Table => Box::new(table),

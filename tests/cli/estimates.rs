@@ -27,6 +27,20 @@ fn an_estimate_is_never_a_value_and_follows_from_the_seed() {
 }
 
 #[test]
+fn a_learner_puts_the_openings_of_a_small_game_on_the_right_side() {
+    let folder = Folder::new();
+    let solved = folder.json(&words("analyze hex:3x3"));
+    let learnt = folder.json(&words("analyze hex:3x3 --estimate --solve-time 0 --learn 20000"));
+    assert_eq!((&learnt["value"], &learnt["estimated_by"]), (&Value::Null, &"learn=20000".into()));
+    for entry in learnt["moves"].as_array().unwrap() {
+        let exact =
+            solved["moves"].as_array().unwrap().iter().find(|at| at["move"] == entry["move"]);
+        let chance = entry["estimate"]["chance"].as_f64().unwrap();
+        assert_eq!(chance > 0.5, exact.unwrap()["value"] == 1, "{entry}");
+    }
+}
+
+#[test]
 fn a_report_writes_its_files_and_replaces_no_other_games() {
     let folder = Folder::new();
     let line = "report tic-tac-toe --effort 4 --games 10";

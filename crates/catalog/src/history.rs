@@ -382,6 +382,29 @@ mod tests {
     }
 
     #[test]
+    fn bounds_after_a_line_hold_where_a_repetition_is_scored() {
+        let (monitor, resources, mut exact) = (Monitor::default(), Resources::default(), 0);
+        let margin = "format = 1\ninherits = 'oware'\n[end]\nmajority = ''\n\
+            no-move = 'score lead'\nrepetition = 'score lead'";
+        let files = [("margin.toml".into(), margin.into())].into();
+        for spec in ["oware:2x1", "oware:2x2", "margin.toml:2x2", "margin.toml:2x1,misere"] {
+            let game = crate::Catalog::default().open_with_inputs(spec, &files).unwrap();
+            for seed in 0..20 {
+                let mut line = shuffling(&game, &mut Random::new(seed));
+                let mut onward = game.onward(&line, &resources, &monitor).unwrap();
+                for FirstMove { legal, bounds, .. } in onward.first_moves().unwrap() {
+                    line.push(&game, legal);
+                    let value = -within(&game, &mut line, u32::MAX).score;
+                    assert!((bounds.lower..=bounds.upper).contains(&value), "{spec} {seed}");
+                    exact += usize::from(bounds.value().is_some());
+                    line.undo();
+                }
+            }
+        }
+        assert!(exact > 40, "only {exact} values");
+    }
+
+    #[test]
     fn values_after_a_line_are_those_of_minimax_on_whole_lines() {
         let (monitor, resources, mut changed) = (Monitor::default(), Resources::default(), 0);
         let files =

@@ -87,8 +87,8 @@ impl<B: Bits, C: Cpu> Normal<B, C> {
     }
 
     #[cfg(test)]
-    pub(super) fn with_rounds(self, rounds: usize) -> Self {
-        Self { rounds, ..self }
+    pub(super) fn with_effort(self, rounds: usize, light_nodes: u64) -> Self {
+        Self { rounds, light_nodes, ..self }
     }
 
     /// Drops from a carrier the cells that are dead or the loser's once the rest is the loser's.

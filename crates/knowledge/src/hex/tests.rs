@@ -245,9 +245,9 @@ fn checked_proof(
 #[test]
 fn pruning_keeps_every_verdict_and_carrier() {
     // Without virtual connections, small positions take many steps of pruning to settle.
-    for rounds in [0, 1, usize::MAX] {
+    for (rounds, light_nodes) in [(0, 0), (1, 3), (usize::MAX, 0), (usize::MAX, u64::MAX)] {
         for_random_positions(24, 12, false, |game, reference, stones| {
-            let prover = Normal::new(game, Portable).with_rounds(rounds);
+            let prover = Normal::new(game, Portable).with_effort(rounds, light_nodes);
             // One memory for a position and its neighbours, so that lemmas get used.
             let mut memory = prover.new_memory();
             let nudge = |cell: usize| with(stones, cell % 2, 1 << cell);

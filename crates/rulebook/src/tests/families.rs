@@ -88,6 +88,20 @@ fn games_of_seeds_have_the_values_of_minimax() {
 }
 
 #[test]
+fn a_solve_that_looks_ahead_has_the_value_of_the_search_without_knowledge() {
+    let (resources, monitor) = (Resources::new(16 << 20), Monitor::default());
+    for (size, rule, parameters) in
+        [((3, 4), Rule::CaptureEmpty, ""), ((4, 3), Rule::CaptureNonempty, " lone=false")]
+    {
+        let native = Kalah::new(size.0, size.1, rule).unwrap();
+        let plain = Solver::new(&native, &resources).unwrap().value(&native.start(), &monitor);
+        let game = narrow(open(&format!("kalah-rules {}x{}{parameters}", size.0, size.1)));
+        let solver = Solver::with_engine(&game, game.engine(&resources).unwrap()).unwrap();
+        assert_eq!(solver.value(&game.start(), &monitor).unwrap(), plain.unwrap());
+    }
+}
+
+#[test]
 fn the_longest_capture_is_solved_as_minimax_solves_it() {
     let text = "format = 1\ninherits = 'breakthrough'\n[board]\nsize = '4x3'\n[turn]\nleast = 'count(theirs)'";
     assert_solves_as_minimax(&narrow(compile(text, false).unwrap()), text);

@@ -72,6 +72,21 @@ fn an_error_names_the_line_the_key_and_the_cause() {
 }
 
 #[test]
+fn a_slip_on_a_board_of_pits_is_refused() {
+    for (more, expected) in [
+        ("[moves]\nsow = 'sow(my_store, around, board)'", "a store cannot be sown"),
+        ("[moves]\nsow = 'pick x in mine; sow(x, around, board)'", "pits hold no pieces"),
+        ("[end]\nrepetition = 'win if lead > 0'", "this takes no condition"),
+        ("[marks]\ntuz = 'none'", "a board of pits takes no pieces, marks"),
+        ("players = 3", "line 3, `players`: a board of pits has two sides"),
+    ] {
+        let text = format!("format = 1\ninherits = 'oware'\n{more}");
+        let error = compile(&text, false).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
 fn moves_on_the_same_cells_have_names_of_their_own() {
     let text = with_move(
         "pick x in a1 | b1; if x == a1 { maybe { put(mine, x) } }",

@@ -22,7 +22,14 @@ struct Vertex {
 
 /// A position is a vertex.
 #[derive(Clone)]
-struct Digraph(Arc<Vec<Vertex>>);
+struct Digraph(Arc<Vec<Vertex>>, Repetition);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Repetition {
+    Blamed,
+    /// By the score of the vertex that recurs.
+    Scored,
+}
 
 impl Digraph {
     fn random(seed: u64, size: usize, max_score: usize) -> Self {
@@ -38,7 +45,7 @@ impl Digraph {
                 targets: (0..moves).map(|_| random.below(size) as u32).collect(),
             }
         };
-        Self(Arc::new((0..size).map(vertex).collect()))
+        Self(Arc::new((0..size).map(vertex).collect()), Repetition::Blamed)
     }
 
     /// The first player walks down a corridor, or back to its start, and wins at the end.
@@ -51,7 +58,7 @@ impl Digraph {
             key: at.into(),
             in_check: false,
         };
-        Self(Arc::new((0..=length).map(vertex).collect()))
+        Self(Arc::new((0..=length).map(vertex).collect()), Repetition::Blamed)
     }
 }
 
@@ -102,6 +109,10 @@ impl Loopy for Digraph {
 
     fn acquits(&self, at: &usize, legal: Move) -> Acquittal {
         Acquittal { mover: !self.0[self.play(at, legal)].in_check, opponent: false }
+    }
+
+    fn repetition_score(&self, &at: &usize) -> Option<Score> {
+        (self.1 == Repetition::Scored).then_some(self.0[at].score)
     }
 }
 
@@ -260,12 +271,13 @@ fn what_is_past_a_limit_is_refused_early() {
 fn a_key_that_confuses_positions_is_refused() {
     let mut vertices = Digraph::corridor(4).0.to_vec();
     vertices[3].key = 1;
-    let refusal = build(&Digraph(Arc::new(vertices))).err().unwrap().to_string();
+    let refusal =
+        build(&Digraph(Arc::new(vertices), Repetition::Blamed)).err().unwrap().to_string();
     assert!(refusal.contains("confuses positions"), "{refusal}");
 }
 
-/// Minimax with the history. A position's second occurrence ends the game, and loses for a player
-/// who alone was not acquitted since the first.
+/// Minimax with the history. A position's second occurrence ends the game. Unless it has a score, it
+/// loses for a player who alone was not acquitted since the first.
 fn with_history<G: Loopy<Position = usize>>(
     game: &G,
     line: &mut Vec<(usize, Move)>,
@@ -279,7 +291,8 @@ fn with_history<G: Loopy<Position = usize>>(
             })
         };
         let mover = game.to_move(&at);
-        return Score::from(is_acquitted(mover)) - Score::from(is_acquitted(mover.opponent()));
+        let blame = Score::from(is_acquitted(mover)) - Score::from(is_acquitted(mover.opponent()));
+        return game.repetition_score(&at).unwrap_or(blame);
     }
     let values = game.legal_moves(&at).into_iter().map(|legal| {
         let next = game.play(&at, legal);
@@ -313,6 +326,39 @@ fn proven_bounds_hold_where_perpetual_check_decides() {
         assert_bounds_hold(&Misere(game), size, &mut counts);
     }
     assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}
+
+#[test]
+fn proven_bounds_hold_where_a_repetition_is_scored() {
+    let mut counts = [0; 2];
+    for seed in 0..1200 {
+        let size = 2 + seed as usize % 8;
+        let most = [1, 3, 9][seed as usize % 3];
+        let game = Digraph(Digraph::random(seed, size, most).0, Repetition::Scored);
+        assert_bounds_hold(&game, size, &mut counts);
+        assert_bounds_hold(&Misere(game), size, &mut counts);
+    }
+    assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}
+
+#[test]
+fn a_component_is_what_leads_to_one_another_and_comes_after_its_successors() {
+    for seed in 0..100 {
+        let size = 1 + seed as usize % 40;
+        let game = Digraph::random(seed, size, 1);
+        let onward = |at: usize| game.0[at].targets.iter().take(2).map(|&next| next as usize);
+        let mut reaches = vec![0u64; size];
+        for at in (0..size).cycle().take(size * size) {
+            reaches[at] = onward(at).fold(1 << at, |all, next| all | reaches[next]);
+        }
+        let mut placed = 0;
+        for nodes in components::Components::of(size, onward, &Monitor::default()).unwrap().iter() {
+            let set = nodes.iter().fold(0, |set, &node| set | 1 << node);
+            assert!(nodes.iter().all(|&node| reaches[node as usize] & !placed == set));
+            placed |= set;
+        }
+        assert_eq!(placed, (1 << size) - 1);
+    }
 }
 
 #[test]
