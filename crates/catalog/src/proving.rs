@@ -136,22 +136,19 @@ mod tests {
         for spec in ["cram:3x5", "domineering:5x5", "nogo:1x12"] {
             let (game, text) = prove(spec, 0, 0);
             let lines: Vec<&str> = text.lines().collect();
-            let mut tried = 0;
-            for index in (0..lines.len()).rev().step_by(lines.len().div_ceil(25)).chain([2]) {
-                let pairs =
-                    [("wins", "loses"), ("loses", "wins"), ("= *1", "= *2"), ("= 0", "= *1")];
-                let pairs =
-                    pairs.into_iter().chain([("value 1", "value -1"), ("value -1", "value 1")]);
-                if let Some((old, new)) =
-                    pairs.into_iter().find(|pair| lines[index].contains(pair.0))
-                {
-                    let (mut changed, line) = (lines.clone(), lines[index].replace(old, new));
-                    changed[index] = &line;
-                    assert!(check(&game, &changed.join("\n")).is_err(), "{spec}: {line}");
-                    tried += 1;
-                }
+            let pairs = [("wins", "loses"), ("loses", "wins"), ("= *1", "= *2"), ("= 0", "= *1")];
+            let pairs = [&pairs[..], &[("value 1", "value -1"), ("value -1", "value 1")]].concat();
+            let turned = lines.iter().enumerate().filter_map(|(index, line)| {
+                let (old, new) = pairs.iter().find(|pair| line.contains(pair.0))?;
+                Some((index, line.replace(old, new)))
+            });
+            let turned = Vec::from_iter(turned);
+            assert!(turned.len() > 5, "{spec}");
+            for (index, line) in turned.iter().step_by(turned.len().div_ceil(25)) {
+                let mut changed = lines.clone();
+                changed[*index] = line;
+                assert!(check(&game, &changed.join("\n")).is_err(), "{spec}: {line}");
             }
-            assert!(tried > 5, "{spec}");
         }
     }
 

@@ -8,7 +8,7 @@ mod training;
 use std::path::Path;
 use std::sync::Arc;
 
-use plyscope_core::{Error, Player, Result};
+use plyscope_core::{Error, Player, Result, Score};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -21,6 +21,10 @@ use crate::agents::SEATS;
 const FORMAT: &str = "plyscope-evaluation";
 const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 32 << 20;
+/// The first of the features that say who is to move. Those of the running score lie below it.
+const MOVERS: usize = INPUTS - SEATS;
+/// A greater lead in the running score looks like this one.
+const MOST_LEAD: Score = 32;
 
 /// What a position is worth in one game, as self-play has taught it. Clones share the weights.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -60,7 +64,10 @@ impl TryFrom<Stored> for Evaluation {
     type Error = String;
 
     fn try_from(stored: Stored) -> std::result::Result<Self, String> {
-        let layer = |weights: Vec<f32>| {
+        let layer = |mut weights: Vec<f32>| {
+            if stored.version == 1 {
+                weights.extend([0.0; HIDDEN / 2]);
+            }
             let layer = Layer::try_from(weights).ok();
             (layer.filter(|layer| layer.iter().all(|weight| weight.abs() < 1e6)))
                 .map(Row)
@@ -69,6 +76,12 @@ impl TryFrom<Stored> for Evaluation {
         let mut inputs = vec![Row::ZERO; INPUTS];
         for (feature, row) in stored.inputs {
             *inputs.get_mut(feature).ok_or("a feature's number is too great")? = layer(row)?;
+        }
+        if stored.version == 1 {
+            // It had one feature for all movers, the last, with those of the running score below it.
+            let (any_mover, scores) = (inputs[INPUTS - 1], 2 * MOST_LEAD as usize + 1);
+            inputs.copy_within(INPUTS - 1 - scores..INPUTS - 1, MOVERS - scores);
+            inputs[MOVERS..].fill(any_mover);
         }
         let outputs =
             stored.outputs.into_iter().map(layer).collect::<std::result::Result<_, _>>()?;
@@ -97,10 +110,10 @@ impl Evaluation {
         let json: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
         if json["format"] != FORMAT {
             return Err(Error::invalid("this is not an evaluation, as `plyscope learn` writes"));
-        } else if json["version"] != VERSION {
+        } else if !(1..=VERSION).any(|version| json["version"] == version) {
             let version = &json["version"];
             return Err(Error::invalid(format!(
-                "this release reads version {VERSION}, not {version}"
+                "this release reads up to version {VERSION}, not {version}"
             )));
         }
         serde_json::from_value(json).map_err(|cause| Error::invalid(cause.to_string()))
@@ -143,10 +156,10 @@ impl Evaluation {
 
 /// Appends the game's own features, one for the running score, and one for the player to move.
 fn features_of(line: &dyn Cursor, features: &mut Vec<u32>) {
-    const MOVERS: u32 = (INPUTS - SEATS) as u32;
     line.features(features);
-    features.extend(line.standing().map(|lead| MOVERS - (33 + lead.clamp(-32, 32)) as u32));
-    features.push(MOVERS + u32::from(line.to_move().0));
+    let below = |lead: Score| (MOST_LEAD + 1 + lead.clamp(-MOST_LEAD, MOST_LEAD)) as usize;
+    features.extend(line.standing().map(|lead| (MOVERS - below(lead)) as u32));
+    features.push((MOVERS + line.to_move().index()) as u32);
 }
 
 fn share(

@@ -44,6 +44,17 @@ fn threads_change_nothing_and_the_file_reads_back() {
 }
 
 #[test]
+fn version_1_keeps_its_bias_and_its_running_score() {
+    let row = |weight: f32| vec![weight; 64];
+    let old = json!({"format": FORMAT, "version": 1, "game": "", "games": 1, "outputs": [row(1.0)],
+        "inputs": [[5, row(2.0)], [8126, row(3.0)], [8190, row(4.0)], [8191, row(5.0)]]});
+    let network = Evaluation::parse(&old.to_string()).unwrap().network;
+    let weights = [5, MOVERS - 65, MOVERS - 1, MOVERS, INPUTS - 1].map(|at| network.inputs[at].0);
+    assert_eq!(weights.map(|row| row[63]), [2.0, 3.0, 4.0, 5.0, 5.0]);
+    assert_eq!(weights.map(|row| row[64]), [0.0; 5]);
+}
+
+#[test]
 fn a_player_takes_only_its_own_games_evaluation() {
     let (game, monitor) = (tic_tac_toe(), Monitor::default());
     let settings = Settings::new(Strategy::Learnt(50, learn(&game, 50)), 1);

@@ -125,7 +125,7 @@ fn layers_have_the_values_and_distances_of_a_list() {
 fn layers_of_seeds_have_the_values_and_distances_of_a_list() {
     let ring = "format = 1\n[board]\ngrid = 'squares'\nsize = '2x3'\nseeds = 1\n[counters]\nwon = 0\n\
         [moves]\nsow = 'pick x in row(by_side(1, 2)); sow(x, ring(a1, b1, c1, c2, b2, a2), board); \
-        if seeds(last) == 2 { gather(last, none); my.won += 2 }'\n[end]\nno-move = 'score my.won - their.won'";
+        if seeds(last) == 2 { gather(last, none); my.won += 2 }'\n[end]\nno-move = 'score sign(my.won - their.won)'";
     let games = ["oware 2x2", "oware 2x3 misere", "oware 3x1"].map(open);
     for game in games.into_iter().chain([compile(ring, false).unwrap()]).map(narrow) {
         for memory in [MEMORY, LITTLE_MEMORY] {

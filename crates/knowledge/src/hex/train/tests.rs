@@ -30,8 +30,9 @@ fn loss(network: &Network, sample: &Sample) -> f32 {
 fn the_gradient_is_the_slope_of_the_loss() {
     let (game, mut random) = (Hex::new(6, 6).unwrap(), ChaCha8Rng::seed_from_u64(3));
     let position = game.play(&game.start(), game.legal_moves(&game.start())[2]);
-    let samples =
-        gather(Normal::new(&game, Portable), &position, 0.1, &mut random, &Monitor::default());
+    let prover =
+        Normal::new(&game, Portable).steered_by(TRAINED.clone(), crate::hex::fitted::TUNING);
+    let samples = gather(prover, &position, 0.1, &mut random, &Monitor::default());
     let mut network = untrained(&mut random);
     network.rows[FIRST_OUTPUT..].fill_with(|| [0; WIDTH].map(|_| random.random_range(-0.2..0.2)));
     for is_won in [true, false] {
