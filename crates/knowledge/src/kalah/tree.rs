@@ -17,6 +17,8 @@ use plyscope_solvers::alpha_beta::Child;
 pub(super) struct Tree<R> {
     sower: Sower<R>,
     misere: bool,
+    /// Each pit's distance from the store.
+    distances: R,
     index: Arc<Index>,
     database: Database,
     /// Boards of at most this many seeds are looked up. The database holds at least those.
@@ -38,7 +40,8 @@ pub(super) struct Node<R> {
 impl<R: Row> Tree<R> {
     pub(super) fn new(variant: Variant, index: Arc<Index>, database: Database) -> Self {
         let (sower, horizon) = (Sower::new(variant.pits, variant.rule), database.seeds() as u8);
-        Self { sower, misere: variant.misere, index, database, horizon }
+        let distances = R::from_pits((1..=variant.pits as u8).rev());
+        Self { sower, misere: variant.misere, distances, index, database, horizon }
     }
 
     /// The node of a position, and what its stores are worth.
@@ -133,7 +136,6 @@ impl<R: Row> Tree<R> {
     /// that it counts for into empty pits and the store, and seeds that arrive lower no count.
     #[inline(always)]
     fn assured(&self, row: R) -> Score {
-        let pits = self.sower.pits();
-        (0..pits).map(|pit| Score::from(row.byte(pit).min((pits - pit) as u8))).sum()
+        row.capped(self.distances).seeds().into()
     }
 }

@@ -19,6 +19,8 @@ pub trait Row: Bits + From<u8> {
     fn minus(self, other: Self) -> Self;
     /// Byte `i` of the result is the sum of bytes 0 to `i`.
     fn running_totals(self) -> Self;
+    /// Each byte, or that of `most` if it is less. No byte of `most` may pass 127.
+    fn capped(self, most: Self) -> Self;
 
     /// The seeds in all the pits.
     #[inline(always)]
@@ -58,6 +60,13 @@ macro_rules! rows {
             #[inline(always)]
             fn running_totals(self) -> Self {
                 self.wrapping_mul(Self::MAX / 0xff)
+            }
+
+            #[inline(always)]
+            fn capped(self, most: Self) -> Self {
+                const HIGH: $word = <$word>::MAX / 0xff * 0x80;
+                let reaches = (((self | HIGH) - most) | self) & HIGH;
+                self ^ (self ^ most) & ((reaches >> 7) * 0xff)
             }
 
             #[inline(always)]

@@ -88,3 +88,11 @@ fn wrong_sizes_and_positions_name_their_cause() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_row_is_capped_pit_by_pit() {
+    for (seeds, most) in (0..=255).flat_map(|seeds| [0, 1, 15, 127].map(|most| (seeds, most))) {
+        let capped = u64::from_pits([0, seeds, 255]).capped(u64::from_pits([3, most, 2]));
+        assert_eq!(capped, u64::from_pits([0, seeds.min(most), 2]));
+    }
+}
