@@ -36,7 +36,7 @@ fn readings(report: &GameReport) -> [Option<Reading>; 7] {
     ]
 }
 
-pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
+pub(super) fn blocks(reports: &[GameReport], names: &[String]) -> Vec<Block> {
     let mut blocks = vec![Block::Chapter("What the change did".into())];
     let all: Vec<_> = reports.iter().map(readings).collect();
     let cell = |reading: &Reading, (_, scale, digits): (&str, f64, usize)| {
@@ -47,8 +47,12 @@ pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
         )
     };
     let first = &reports[0];
-    for (report, readings) in
-        reports.iter().zip(&all).skip(1).filter(|(report, _)| report.course.is_some())
+    for ((report, name), readings) in reports
+        .iter()
+        .zip(names)
+        .zip(&all)
+        .skip(1)
+        .filter(|((report, _), _)| report.course.is_some())
     {
         let change = |index: usize| {
             let (old, new) = (all[0][index].as_ref()?, readings[index].as_ref()?);
@@ -68,10 +72,7 @@ pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
         } else {
             changes.join("; ")
         };
-        blocks.push(Block::Finding(format!(
-            "Estimate, from {} to {}: {changes}.",
-            first.game, report.game
-        )));
+        blocks.push(Block::Finding(format!("Estimate, from {} to {name}: {changes}.", names[0])));
         let are_pairs = [first, report].iter().all(|each| each.rules().players() == 2);
         if let Some((old, new)) =
             first.start.proven.value.zip(report.start.proven.value).filter(|_| are_pairs)
@@ -87,7 +88,7 @@ pub(super) fn blocks(reports: &[GameReport]) -> Vec<Block> {
     if reports.iter().any(|report| report.players_too_weak) {
         blocks.push(Block::Caution("In some of these games the players are too weak to tell who wins under best play, as their chapters say. The changes hold for these players.".into()));
     }
-    let mut table = Table::new([""].into_iter().chain(reports.iter().map(|report| &*report.game)));
+    let mut table = Table::new([""].into_iter().chain(names.iter().map(String::as_str)));
     let values = reports.iter().map(|report| report.start.proven.value.into());
     table.push(["Exact value".into()].into_iter().chain(values).collect());
     for (index, measure) in MEASURES.into_iter().enumerate() {

@@ -6,12 +6,12 @@ use plyscope_core::view::Token;
 use plyscope_core::{Game, Line, Result, move_list, play_moves};
 use plyscope_metrics::statistics::Estimate;
 use plyscope_play::{Batch, Record, Settings, Strategy, Summary, Tally, appraise, win_share};
-use plyscope_report::{Block, Board, Colour, Figure, Plot, Series, Table, row};
+use plyscope_report::{Block, Board, Colour, Figure, Plot, Table, row};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::ladder::estimate;
-use super::{GameReport, listed, sentence};
+use super::{GameReport, listed};
 use crate::Lab;
 use crate::request::Report;
 
@@ -259,7 +259,7 @@ fn typical_game(report: &GameReport, course: &Course, stem: &str) -> Vec<Block> 
     let series = |seat: usize| {
         let points =
             (0..).map(f64::from).zip(course.typical_chances.iter().map(|all| 100.0 * all[seat]));
-        Series::line(sentence(report.seat(seat)), points)
+        report.line(seat, points)
     };
     let plot =
         Plot::new("Plies played", "Estimated chance, %").title("Its course").y_range(0.0, 100.0);

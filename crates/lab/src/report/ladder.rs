@@ -7,7 +7,7 @@ use plyscope_play::{Batch, Settings, Strategy, derive_seed};
 use plyscope_report::{Block, Cell, Figure, Plot, Series, Table, row};
 use serde::Serialize;
 
-use super::{GameReport, sentence};
+use super::GameReport;
 use crate::request::Report;
 use crate::{Chance, Lab};
 
@@ -184,7 +184,7 @@ pub(super) fn balance(report: &GameReport, stem: &str) -> Vec<Block> {
         let shares = || report.ladder.iter().map(move |rung| rung.seats[seat]);
         let points = (0..).map(f64::from).zip(shares().map(|share| 100.0 * share.chance));
         let bars = shares().map(|share| (100.0 * share.interval.0, 100.0 * share.interval.1));
-        Series::line(sentence(report.seat(seat)), points).error_bars(bars)
+        report.line(seat, points).error_bars(bars)
     };
     let plot = Plot::new("Player in every seat", "Share of the wins, %").y_range(0.0, 100.0);
     let plot = plot.categories(report.ladder.iter().map(|rung| &rung.player));

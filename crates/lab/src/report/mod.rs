@@ -3,6 +3,7 @@
 mod change;
 mod course;
 mod ladder;
+mod names;
 mod openings;
 mod pages;
 mod size;
@@ -14,7 +15,7 @@ use std::path::Path;
 use plyscope_catalog::AnyGame;
 use plyscope_core::{Error, Game, Line, Player, Result};
 use plyscope_play::{Strategy, check_count};
-use plyscope_report::{Block, Document};
+use plyscope_report::{Block, Colour, Document, Series};
 use plyscope_store::{Owner, digest};
 use serde::Serialize;
 use serde_json::json;
@@ -77,6 +78,16 @@ impl GameReport {
             (2, 0) => "the first player".into(),
             (2, _) => "the second player".into(),
             _ => format!("player {}", game.view(start).side_name(Player(seat as u8))),
+        }
+    }
+
+    /// A seat's line in a plot. Among more than two, it has the colour of the seat's pieces.
+    fn line(&self, seat: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Series {
+        let line = Series::line(sentence(self.seat(seat)), points);
+        if self.rules().players() > 2 {
+            line.colour(Colour::player(Player(seat as u8)))
+        } else {
+            line
         }
     }
 }

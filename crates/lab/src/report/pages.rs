@@ -3,7 +3,7 @@
 use plyscope_core::Game;
 use plyscope_report::{Block, Document};
 
-use super::{GameReport, change, course, ladder, listed, openings, size};
+use super::{GameReport, change, course, ladder, listed, names, openings, size};
 use crate::request::Report;
 
 pub(super) fn document(reports: &[GameReport], request: &Report) -> Document {
@@ -12,12 +12,14 @@ pub(super) fn document(reports: &[GameReport], request: &Report) -> Document {
         "What is marked exact was proven within {time}. All else is an estimate from the games of computer players, {} at each level of skill, with the seed {}. Brackets hold 95% intervals, which cover the luck of the sample and not the players' mistakes.",
         request.plays, request.seed
     ))];
+    let chapters = names::without_folders(&Vec::from_iter(reports.iter().map(|each| &*each.game)));
+    let names = names::differences(&chapters);
     if reports.len() > 1 {
-        blocks.extend(change::blocks(reports));
+        blocks.extend(change::blocks(reports, &names));
     }
-    for (report, number) in reports.iter().zip(1..) {
+    for ((report, chapter), number) in reports.iter().zip(chapters).zip(1..) {
         let stem = &if reports.len() > 1 { format!("{number}-") } else { String::new() };
-        blocks.push(Block::Chapter(report.game.clone()));
+        blocks.push(Block::Chapter(chapter));
         let summary = report.rules().view(&report.start.root.1).summary;
         blocks.extend((!summary.is_empty()).then_some(Block::Note(summary)));
         blocks.extend(ladder::balance(report, stem));
@@ -26,6 +28,5 @@ pub(super) fn document(reports: &[GameReport], request: &Report) -> Document {
         blocks.extend(report.size.iter().flat_map(|size| size::blocks(report, size)));
         blocks.extend(report.course.iter().flat_map(|found| course::blocks(report, found, stem)));
     }
-    let names: Vec<&str> = reports.iter().map(|report| &*report.game).collect();
     Document { title: format!("A report on {}", listed(&names)), blocks }
 }

@@ -162,7 +162,26 @@ impl Geometry {
             }
         }
         board.give_out(view, &sides);
+        board.bring_in_labels(view, rows.len(), columns.len());
         board
+    }
+
+    /// Where a corner of the rhombus is cut off, moves a row's label up to its first cell, and puts
+    /// that of a column which only the bottom row has below it.
+    fn bring_in_labels(&mut self, view: &View, rows: usize, columns: usize) {
+        let has = |row: usize, column: usize| {
+            view.places.get(row * columns + column).is_some_and(|at| at.token != Token::Missing)
+        };
+        for row in 0..rows {
+            self.labels[row].at.0 += (0..columns).position(|at| has(row, at)).unwrap_or(0) as f64;
+        }
+        let last = rows.saturating_sub(1);
+        for column in (0..columns).filter(|&column| !has(0, column) && has(last, column)) {
+            let (x, y) = self.centres[last * columns + column];
+            let label = &mut self.labels[rows + column];
+            let above = (label.at.0 - column as f64, label.at.1);
+            (label.at, label.outwards) = ((x - above.0, y - above.1), (0.0, 1.0));
+        }
     }
 
     /// The first player's pits run left to right along the bottom, and sowing goes anticlockwise.

@@ -23,6 +23,8 @@ pub struct Series {
     pub(super) labels: Vec<String>,
     pub(super) is_bars: bool,
     pub(super) style: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    colour: Option<Colour>,
     stroke: Stroke,
     is_hollow: bool,
 }
@@ -51,6 +53,7 @@ impl Series {
             labels: Vec::new(),
             is_bars: false,
             style: None,
+            colour: None,
             stroke: Stroke::None,
             is_hollow: false,
         }
@@ -85,6 +88,12 @@ impl Series {
         Self { style: Some(index), ..self }
     }
 
+    /// Takes this colour, such as a player's, in place of that of its number.
+    #[must_use]
+    pub fn colour(self, colour: Colour) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+
     /// Draws dashes, hollow markers or pale bars, as for published figures beside computed ones.
     #[must_use]
     pub fn hollow(self) -> Self {
@@ -101,7 +110,7 @@ impl Series {
     }
 
     pub(super) fn look(&self, style: usize) -> (Symbol, Colour) {
-        let colour = Colour::series(style);
+        let colour = self.colour.unwrap_or(Colour::series(style));
         if self.is_bars {
             return (
                 Symbol::Patch,

@@ -10,7 +10,7 @@ use super::{Position, Rulebook};
 use crate::program::Word;
 use crate::read::{Declared, Piece, STORE};
 
-const EXTRA_TURN: &str = "extra_turn";
+pub(super) const EXTRA_TURN: &str = "extra_turn";
 const SEEDS: &str = "seeds";
 
 impl<B: Word> Rulebook<B> {

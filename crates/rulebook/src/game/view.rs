@@ -72,6 +72,7 @@ impl<B: Word> Rulebook<B> {
                 .map(|(count, seat)| format!("{seat} {count}"));
             view.notes.push(match value.contains('/') {
                 true => format!("{name}: {}", Vec::from_iter(counts).join(", ")),
+                false if name == super::notation::EXTRA_TURN => "An extra turn.".into(),
                 false => format!("{name}: {}", value.replace('+', " ")),
             });
         }
