@@ -71,9 +71,14 @@ impl Cpu for Avx2 {
 /// Runs `work` with AVX2 if there is a `cpu` that has it, where the caller is not generic over [`Cpu`].
 #[inline(always)]
 pub fn accelerated<R>(cpu: Option<Avx2>, work: impl FnOnce() -> R) -> R {
+    // A recursive `work` would otherwise have to stay a function of its own, without AVX2.
+    #[inline(never)]
+    fn portable<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
     match cpu {
         Some(cpu) => cpu.run(work),
-        None => work(),
+        None => portable(work),
     }
 }
 
