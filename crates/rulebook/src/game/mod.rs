@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use plyscope_core::bits::Bits;
-use plyscope_core::cpu::{Avx2, Cpu};
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::loopy::Bitboards;
 use plyscope_core::view::{MoveView, View};
 use plyscope_core::{Game, Loopy, Move, Player, Random, Result, Score, Solvable};
@@ -341,12 +341,12 @@ impl<B: Word> Game for Rulebook<B> {
         if let Some(played) = self.formed_playout(position, limit, random) {
             return played;
         }
-        self.0.program.run(|machine| match Avx2::detect() {
-            Some(cpu) => cpu.run(
+        self.0.program.run(|machine| {
+            accelerated(
+                Avx2::detect(),
                 #[inline(always)]
                 || machine.playout(position, limit, random),
-            ),
-            None => machine.playout(position, limit, random),
+            )
         })
     }
 }

@@ -12,7 +12,7 @@ mod unmoves;
 use std::ops::Range;
 use std::sync::Arc;
 
-use plyscope_core::cpu::{Avx2, Cpu};
+use plyscope_core::cpu::{Avx2, accelerated};
 use plyscope_core::loopy::{Edge, Graph, Node, RankedGraph, Ranking, Value};
 
 use crate::board::Position;
@@ -40,15 +40,6 @@ pub(crate) fn ranking(variant: &Arc<Variant>, root: &Position) -> Option<Ranking
         ranked.numbering.canonical_rank(&ranked.army, &ranked.army.board(&variant, position)?)
     };
     Some(Ranking { graph, rank: Box::new(rank) })
-}
-
-/// Runs `work` with the processor's own bit counting, if it has that.
-#[inline(always)]
-fn with_best_cpu(work: impl FnOnce()) {
-    match Avx2::detect() {
-        Some(cpu) => cpu.run(work),
-        None => work(),
-    }
 }
 
 impl Ranked {
@@ -87,7 +78,8 @@ impl Graph for Ranked {
 
     fn describe(&self, nodes: Range<usize>, described: &mut Vec<Node>) {
         let mut cursor = Cursor::new(&self.army, &self.numbering);
-        with_best_cpu(
+        accelerated(
+            Avx2::detect(),
             #[inline(always)]
             || {
                 for node in nodes {
@@ -102,7 +94,8 @@ impl Graph for Ranked {
     fn predecessors(&self, nodes: &[usize], edges: &mut Vec<Edge>) {
         let (army, numbering) = (&self.army, &self.numbering);
         let mut cursor = Cursor::new(army, numbering);
-        with_best_cpu(
+        accelerated(
+            Avx2::detect(),
             #[inline(always)]
             || {
                 for &node in nodes {
@@ -153,7 +146,8 @@ impl RankedGraph for Ranked {
         let mut steps = Vec::new();
         let (army, numbering) = (&self.army, &self.numbering);
         let mut cursor = Cursor::new(army, numbering);
-        with_best_cpu(
+        accelerated(
+            Avx2::detect(),
             #[inline(always)]
             || {
                 for &rank in ranks {
