@@ -5,6 +5,8 @@
 #let title = "Five studies of board games, recomputed"
 #let author = "The Plyscope developers"
 #let versions = papers.map(paper => record(paper).version).dedup()
+#let short(commit) = raw(commit.slice(0, 7))
+#let commits = papers.map(paper => short(record(paper).commit)).dedup()
 #assert(papers.all(paper => record(paper).profile == "full"), message: "needs the full profile")
 
 #set document(title: title, author: author, date: none)
@@ -35,7 +37,8 @@
   #text(size: 12pt)[A replication report]
 
   #author \
-  #text(size: 9pt)[From the results of Plyscope #versions.join(", ", last: " and ")]
+  #text(size: 9pt)[From the results of Plyscope #versions.join(", ", last: " and ") at commit
+    #commits.join(", ", last: " and "), and for Kalah 6x6 at #short(json("/results/largest/manifest.json").commit)]
 ]
 
 #include "sections/overview.typ"
