@@ -37,6 +37,7 @@ pub(super) struct PriorityWeights {
 pub(super) struct FastestFirst {
     pub(super) odd_quadrant: i32,
     /// For a cell with no empty neighbour. Only sweeps look for it.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) isolated: i32,
     pub(super) corner: i32,
     pub(super) corner_reply: i32,
