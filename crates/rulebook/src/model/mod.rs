@@ -105,10 +105,11 @@ impl Model {
         let board = board(parsed, size, parameters)?;
         let names = &parsed.names;
         if names.has_seeds && board.names.len() > seeds::MAX_CELLS {
-            return Err(Fault::limit(format!(
-                "a board with seeds is past the limit of {} cells",
-                seeds::MAX_CELLS
-            )));
+            let (cells, most) = (board.names.len(), seeds::MAX_CELLS);
+            let message =
+                format!("a board with seeds is past the limit of {most} cells: it has {cells}");
+            return Err(Fault::limit(message)
+                .at(parsed.seeds.as_ref().map_or(&parsed.file, |seeds| &seeds.at)));
         }
         if is_impartial && (names.has_pits || names.players > 2) {
             refuse!("`impartial` is for two players who have pieces");

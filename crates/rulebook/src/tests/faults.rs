@@ -101,6 +101,13 @@ fn moves_on_the_same_cells_have_names_of_their_own() {
 
 /// Cuts, repeats and splices the words of right files. Whatever still compiles must play.
 #[test]
+fn too_many_cells_for_seeds_are_refused_at_the_line_of_the_seeds() {
+    let text = with_move("pick x in board; add(x, -1)", "").replace("'8x8'", "'9x9'\nseeds = 1");
+    let error = compile(&text, false).unwrap_err().to_string();
+    assert!(error.contains("line 5") && error.contains("64 cells: it has 81"), "{error}");
+}
+
+#[test]
 fn mutated_files_are_refused_or_play() {
     let odd = [
         "0",
