@@ -32,6 +32,8 @@ fn a_learner_puts_the_openings_of_a_small_game_on_the_right_side() {
     let solved = folder.json(&words("analyze hex:3x3"));
     let learnt = folder.json(&words("analyze hex:3x3 --estimate --solve-time 0 --learn 20000"));
     assert_eq!((&learnt["value"], &learnt["estimated_by"]), (&Value::Null, &"learn=20000".into()));
+    let text = folder.text(&words("analyze hex:3x3 --estimate --solve-time 0 --learn 500"));
+    assert!(text.contains("that a learner expects after 500 games"), "{text}");
     for entry in learnt["moves"].as_array().unwrap() {
         let exact =
             solved["moves"].as_array().unwrap().iter().find(|at| at["move"] == entry["move"]);

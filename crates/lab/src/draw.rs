@@ -190,15 +190,13 @@ pub(crate) fn with_values(mut board: Board, valuation: &Valuation) -> Board {
             }
         }
     }
-    let estimates = || moves.iter().filter_map(|entry| entry.estimate);
-    if let Some((player, games)) =
-        valuation.estimated_by.as_ref().zip(estimates().map(|found| found.games).min())
-    {
+    if let Some(method) = valuation.estimated_as() {
+        let estimates = moves.iter().filter_map(|entry| entry.estimate);
         let reach =
             |found: Chance| (found.chance - found.interval.0).max(found.interval.1 - found.chance);
-        let reach = (100.0 * estimates().map(reach).fold(0.0, f64::max)).ceil();
+        let reach = (100.0 * estimates.map(reach).fold(0.0, f64::max)).ceil();
         board = board.note(format!(
-            "≈ marks an estimate, not a value: the percentage of wins in {games} games by {player}, with 95% intervals within ±{reach}."
+            "≈ marks an estimate, not a value: {method}, in percent, with 95% intervals within ±{reach}."
         ));
     }
     // While a move is unsolved, the best of the others may not be the best.

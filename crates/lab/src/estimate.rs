@@ -16,6 +16,8 @@ use crate::{Lab, Learn, Reading, Solve, Start, Valuation, until_stopped};
 
 /// The games that each move gets before any gets more, so that a stop leaves them level.
 const ROUND: u64 = 10;
+/// In `estimated_by`, before the number of a learner's games.
+const LEARNER: &str = "learn=";
 
 /// A move's share of the wins when a computer player takes every seat. It is no value: better
 /// players may fare otherwise, and the interval covers only the luck of the sample.
@@ -69,6 +71,18 @@ impl std::fmt::Display for Chance {
         let [chance, low, high] =
             [self.chance, self.interval.0, self.interval.1].map(|share| 100.0 * share);
         write!(formatter, "{chance:.0}% [{low:.0}, {high:.0}]")
+    }
+}
+
+impl Valuation {
+    /// What the moves' estimates are, in words for a caption, if there are any.
+    pub fn estimated_as(&self) -> Option<String> {
+        let estimates = self.moves.iter().flatten().filter_map(|entry| entry.estimate);
+        let (games, by) = (estimates.map(|found| found.games).min()?, self.estimated_by.as_ref()?);
+        Some(match by.strip_prefix(LEARNER) {
+            Some(all) => format!("the share of the wins that a learner expects after {all} games"),
+            None => format!("the share of the wins in {games} games by {by}"),
+        })
     }
 }
 
@@ -164,7 +178,7 @@ impl Lab {
         self.stage("estimating by self-play");
         game.prepare(&self.monitor)?;
         if let Some(games) = how.learn {
-            valuation.estimated_by = Some(format!("learn={games}"));
+            valuation.estimated_by = Some(format!("{LEARNER}{games}"));
             let training =
                 Training { games, lambda: Learn::default().lambda as f32, seed: how.seed };
             let stretches = training.first_moves(&*game.cursor(line), &self.monitor)?;

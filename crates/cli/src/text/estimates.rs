@@ -8,17 +8,15 @@ use super::{if_stopped, named};
 
 /// A line for the moves of each estimate, the best first.
 pub(super) fn moves(valuation: &Valuation) -> String {
-    let Some(player) = &valuation.estimated_by else { return String::new() };
+    let Some(method) = valuation.estimated_as() else {
+        let was_asked = valuation.estimated_by.is_some();
+        return if was_asked { "Stopped before any estimate.\n".into() } else { String::new() };
+    };
     let moves = valuation.moves.iter().flatten();
     let mut moves: Vec<_> =
         moves.filter_map(|entry| Some((entry.estimate?, &*entry.name))).collect();
     moves.sort_by(|a, b| b.0.chance.total_cmp(&a.0.chance));
-    let Some(games) = moves.iter().map(|(estimate, _)| estimate.games).min() else {
-        return "Stopped before any estimate.\n".into();
-    };
-    let mut text = format!(
-        "Estimates, not values: the share of the wins in {games} games by {player}, with 95% intervals\n"
-    );
+    let mut text = format!("Estimates, not values: {method}, with 95% intervals\n");
     for alike in moves.chunk_by(|a, b| a.0 == b.0) {
         let names: Vec<String> = alike.iter().map(|(_, name)| (*name).into()).collect();
         text += &format!("  {:>15}  {}\n", alike[0].0.to_string(), move_list(&names));

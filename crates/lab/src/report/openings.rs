@@ -106,9 +106,8 @@ fn estimated(report: &GameReport, moves: &[MoveValue]) -> Vec<Block> {
             "Estimate: the best unsolved opening is {best}, with {most} of the wins. {fairest}"
         )),
         Block::Note(format!(
-            "An estimate is the first player's share of {} games after the opening, with {} in every seat. Openings that are images of one another share their games. The best of many estimates tends to be too high.",
-            most.games,
-            report.start.estimated_by.as_deref().unwrap_or_default()
+            "An opening's estimate is, for the first player, {}. Openings that are images of one another share their games. The best of many estimates tends to be too high.",
+            report.start.estimated_as().unwrap_or_default()
         )),
     ]
 }
