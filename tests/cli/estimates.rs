@@ -114,3 +114,13 @@ fn a_run_of_the_former_default_player_goes_on_with_it() {
         assert_eq!(folder.json(&words(&format!("{line} --games 3")))["player"], first["player"]);
     }
 }
+
+#[test]
+fn a_learner_that_is_stopped_names_the_games_that_it_played() {
+    let line = "analyze hex:4x4 --estimate --solve-time 0 --learn 1000000000 --timeout 1s --json";
+    let folder = Folder::new();
+    let output = folder.command(&words(line)).output().unwrap();
+    let learnt: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let games = learnt["estimated_by"].as_str().unwrap().strip_prefix("learn=").unwrap();
+    assert!(games.parse::<u64>().unwrap() < 1_000_000_000, "{games}");
+}

@@ -19,8 +19,8 @@ const ROUND: u64 = 10;
 /// In `estimated_by`, before the number of a learner's games.
 const LEARNER: &str = "learn=";
 
-/// A move's share of the wins when a computer player takes every seat. It is no value: better
-/// players may fare otherwise, and the interval covers only the luck of the sample.
+/// A move's share of the wins when a computer player takes every seat, or as a learner expects it.
+/// It is no value: better players may fare otherwise, and the interval does not cover that.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Chance {
@@ -178,10 +178,12 @@ impl Lab {
         self.stage("estimating by self-play");
         game.prepare(&self.monitor)?;
         if let Some(games) = how.learn {
-            valuation.estimated_by = Some(format!("{LEARNER}{games}"));
+            // A stop may come before any game is played.
+            valuation.estimated_by = Some(format!("{LEARNER}0"));
             let training =
                 Training { games, lambda: Learn::default().lambda as f32, seed: how.seed };
-            let stretches = training.first_moves(&*game.cursor(line), &self.monitor)?;
+            let (stretches, played) = training.first_moves(&*game.cursor(line), &self.monitor)?;
+            valuation.estimated_by = Some(format!("{LEARNER}{played}"));
             let mut images = vec![Vec::new(); lines.len()];
             for (entry, sample) in unsolved.iter().zip(&samples) {
                 sample.inspect(|&sample| images[sample].push(entry.legal));

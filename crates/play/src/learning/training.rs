@@ -65,14 +65,19 @@ impl Training {
 
     /// Learns likewise, and gives the λ-returns of the moves at the start in the last stretches of its
     /// games. They are better than the last network's own values, as they average over many networks.
-    pub fn first_moves(&self, start: &dyn Cursor, monitor: &Monitor) -> Result<Vec<Stretch>> {
+    /// With them comes the number of games played, which a stop makes smaller.
+    pub fn first_moves(
+        &self,
+        start: &dyn Cursor,
+        monitor: &Monitor,
+    ) -> Result<(Vec<Stretch>, u64)> {
         let (length, mut stretches) = (self.games.div_ceil(STRETCHES), Vec::<Stretch>::new());
-        self.learn(start, monitor, |game, legal, share| {
+        let learnt = self.learn(start, monitor, |game, legal, share| {
             stretches.resize_with((game / length) as usize + 1, Stretch::new);
             let (sum, games) = stretches[(game / length) as usize].entry(legal).or_default();
             (*sum, *games) = (*sum + f64::from(share), *games + 1);
         })?;
-        Ok(stretches.split_off(stretches.len() * 4 / 5))
+        Ok((stretches.split_off(stretches.len() * 4 / 5), learnt.games))
     }
 
     /// Tells `hear` of each game's number, its first move, and what that came to for its player.
