@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::PathBuf;
 
-use plyscope::report::{Figure, HeatMap};
+use plyscope::report::{Figure, Format, HeatMap, Style};
 
 /// A smaller change gets no colour, as it would pass the budgets.
 const NOISE: f64 = 0.04;
@@ -39,5 +39,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             );
         }
     }
-    Ok(Figure::from(map).save(&path.with_extension("svg"))?)
+    // A page has no room for the name of every workload.
+    let style = Style { height: Some("50cm".parse()?), ..Style::default() };
+    let figure = Figure::from(map).styled(&style)?;
+    if let Some(warning) = figure.warnings(Format::Svg).pop() {
+        return Err(warning.into());
+    }
+    Ok(figure.save(&path.with_extension("svg"))?)
 }
