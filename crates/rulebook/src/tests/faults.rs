@@ -99,7 +99,6 @@ fn moves_on_the_same_cells_have_names_of_their_own() {
     assert_eq!(names, ["a1:go:1", "a1:go:2", "b1", "a1:stay", "wait"]);
 }
 
-/// Cuts, repeats and splices the words of right files. Whatever still compiles must play.
 #[test]
 fn too_many_cells_for_seeds_are_refused_at_the_line_of_the_seeds() {
     let text = with_move("pick x in board; add(x, -1)", "").replace("'8x8'", "'9x9'\nseeds = 1");
@@ -107,6 +106,7 @@ fn too_many_cells_for_seeds_are_refused_at_the_line_of_the_seeds() {
     assert!(error.contains("line 5") && error.contains("64 cells: it has 81"), "{error}");
 }
 
+/// Cuts, repeats and splices the words of right files. Whatever still compiles must play.
 #[test]
 fn mutated_files_are_refused_or_play() {
     let odd = [
