@@ -94,6 +94,7 @@ fn printed_forms_are_compared_as_games() {
         (5, 1),
         "{verdicts}"
     );
+    assert!(verdicts.contains(",1,N,match"), "{verdicts}");
     folder.write("s.csv", "n,outcome\n2,win\n");
     assert!(folder.refusal(&words("run s.toml")).contains("line 2"));
 }

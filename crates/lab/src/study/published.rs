@@ -212,10 +212,9 @@ impl Published {
     ) -> Computed {
         let Mark { value, span, label } = Mark::of(result, measure);
         if let CellResult::Valued(_) = result {
-            // A figure that is right keeps the table's own way of writing it.
             let agrees = games::as_we_write(measure, published).is_ok_and(|ours| ours == label);
             let label = if label.is_empty() { "none" } else { &label };
-            return Computed::text(if agrees { published } else { label });
+            return Computed::compared(label, agrees);
         }
         let decimals = label.split_once('.').map_or(0, |(_, digits)| digits.len() + 1);
         let sign_of = |value: f64| usize::from(value >= 0.0) + usize::from(value > 0.0);

@@ -40,6 +40,8 @@ enum Evidence {
     Text,
     /// The text is the result in a sample, so agreement is no more than consistent.
     SampledText,
+    /// Whether the published figure, in whatever notation, means the text.
+    Agrees(bool),
     Number(f64),
     Estimate {
         value: f64,
@@ -83,6 +85,11 @@ impl Computed {
     /// Text, which matches if it is the published text in any letter case.
     pub fn text(text: impl ToString) -> Self {
         Self::new(text.to_string(), Evidence::Text)
+    }
+
+    /// Text in our notation, which the caller has compared with a figure in another.
+    pub(crate) fn compared(text: impl ToString, agrees: bool) -> Self {
+        Self::new(text.to_string(), Evidence::Agrees(agrees))
     }
 
     /// The result of checking a claim that is published as `holds`.
@@ -175,6 +182,7 @@ impl Computed {
             Evidence::None => Verdict::NotRun,
             Evidence::TooLittle => Verdict::Inconclusive,
             Evidence::Text if is_published(&self.text) => Verdict::Match,
+            Evidence::Agrees(true) => Verdict::Match,
             Evidence::SampledText if is_published(&self.text) => Verdict::Consistent,
             Evidence::Number(number) if is_within(number, number) => Verdict::Match,
             Evidence::Estimate { value, interval: (low, high), tolerance }
